@@ -1,0 +1,100 @@
+/* A stage in memory, between reading its models and writing its blob.
+ *
+ * Everything is in the target's frame and units, and lives in one arena. In a mesh's own space,
+ * cross(b - a, c - a) points out of a triangle's front; whoever moves a triangle by a transform
+ * that mirrors swaps two of its corners. Indexes that name nothing are STAGEDB_NONE. */
+#ifndef IMPORTER_SCENE_H
+#define IMPORTER_SCENE_H
+
+#include <stagedb/object.h>
+
+#include "base/program/memory.h"
+#include "base/vector.h"
+
+/* Indexed triangles. Vertices that agree in position, normal and UV are one vertex. */
+typedef struct scene_mesh {
+    uint32_t vertex_count;
+    vec3 *positions;
+    vec3 *normals;
+    vec2 *uvs; /* NULL where the model has none; (0, 0) is the picture's lower left corner */
+    uint32_t triangle_count;
+    uint32_t *indices;   /* three for each triangle */
+    uint32_t *materials; /* one for each triangle; NULL where none has a material */
+} scene_mesh;
+
+typedef struct scene_material {
+    const char *name;
+    float color[4]; /* linear red, green, blue and opacity */
+    float emission[3];
+    float metallic, roughness;
+    /* File names in the store's textures folder, or NULL. */
+    const char *color_texture, *normal_texture, *emission_texture;
+    const char *roughness_texture, *metallic_texture;
+} scene_material;
+
+/* One convex part of an object, or one piece of a cut or fractured object, in the object's space.
+ */
+typedef struct scene_part {
+    uint32_t mesh;         /* its closed surface */
+    uint32_t hull;         /* the mesh of its convex hull; the same mesh for a convex part */
+    uint32_t plane_count;  /* the hull again, as planes that face outwards */
+    stagedb_plane *planes; /* one for each flat side */
+    float volume;
+    vec3 center_of_mass;
+    bool is_fragment; /* it takes the object's place, with the others, once that is broken */
+} scene_part;
+
+typedef struct scene_object {
+    const char *name;
+    uint32_t parent;         /* always a lower index */
+    stagedb_transform local; /* within its parent, at rest */
+
+    uint32_t mesh; /* what the designer modelled; instances share one */
+    bool visible;  /* false where the mesh is only there to collide */
+
+    stagedb_collider_kind collider;
+    uint32_t collision_mesh; /* often the same as `mesh`; STAGEDB_NONE without a collider */
+    ARRAY(scene_part) parts;
+
+    stagedb_role role;
+    const char *role_name;
+    uint32_t layers; /* a bit for each layer that it is on */
+    uint32_t senses; /* for a sensor, the layers of the balls that it notices */
+    float friction, restitution;
+    float bumper;   /* the speed that a touch adds along the normal, in units a second */
+    int32_t points; /* a collectable's worth */
+
+    stagedb_loop loop;
+    ARRAY(stagedb_key) keys; /* none for a still object; the last key's time is the loop's length */
+
+    ARRAY(stagedb_property) properties; /* sorted by name */
+} scene_object;
+
+typedef struct scene {
+    arena *memory;
+    stagedb_frame frame;
+    float time_limit; /* 0 for none */
+    ARRAY(scene_object) objects;
+    ARRAY(scene_mesh) meshes;
+    ARRAY(scene_material) materials;
+} scene;
+
+/* A solid, visible object without a mesh, at the origin, with the default surface. */
+static inline scene_object scene_object_default(const char *name) {
+    return (scene_object){
+        .name = name,
+        .parent = STAGEDB_NONE,
+        .local = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+        .mesh = STAGEDB_NONE,
+        .visible = true,
+        .collision_mesh = STAGEDB_NONE,
+        .role_name = "solid",
+        .layers = 1,
+        .senses = UINT32_MAX,
+        .friction = 0.6F,
+        .restitution = 0.3F,
+        .points = 1,
+    };
+}
+
+#endif

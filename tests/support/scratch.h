@@ -1,0 +1,43 @@
+/* Files and commands for tests and benchmarks. What should not fail ends the process if it does. */
+#ifndef TESTS_SUPPORT_SCRATCH_H
+#define TESTS_SUPPORT_SCRATCH_H
+
+#include <string.h>
+
+#include <jansson.h>
+
+#include "base/program/text.h"
+
+/* Says what went wrong on stderr, and exits with a failure. */
+_Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* A new folder under TMPDIR, which the caller removes. */
+char *scratch_folder_create(arena *memory);
+
+/* Paths in the build folder and in the source tree. */
+char *build_path(arena *memory, const char *name);
+char *source_path(arena *memory, const char *name);
+
+/* These create the folders on the way. */
+void write_bytes(const char *path, const void *bytes, size_t size);
+void write_text(const char *path, const char *text);
+
+buffer read_bytes(arena *memory, const char *path);
+
+typedef struct run_result {
+    int status; /* the exit status, or 128 plus the signal */
+    const char *output;
+    const char *errors;
+} run_result;
+
+/* Runs a shell command. The built executables come first on its PATH, and $STAGEDB_SOURCE is the
+ * source tree. */
+run_result run(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Likewise for a command that must succeed. Gives its output. */
+const char *run_ok(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The value lasts until the process ends. */
+json_t *parse_json(const char *text);
+
+#endif

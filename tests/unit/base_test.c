@@ -1,0 +1,78 @@
+/* Arenas, text, maps, paths and references. */
+#include <unistd.h>
+
+#include "base/program/map.h"
+#include "base/program/path.h"
+#include "base/program/reference.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+
+START_TEST(an_arena_refuses_a_size_that_overflows) {
+    ck_assert_ptr_null(arena_try_allocate(test_memory, SIZE_MAX / 4, 8));
+}
+END_TEST
+
+START_TEST(a_map_keeps_values_and_their_order_as_it_grows) {
+    map table = {0};
+    for (int i = 0; i < 1000; i++) {
+        char *key = text_format(test_memory, "key %d", i);
+        ck_assert(map_put(test_memory, &table, key, key));
+    }
+    ck_assert(!map_put(test_memory, &table, "key 7", NULL));
+    ck_assert(map_contains(&table, "key 7"));
+    ck_assert(!map_contains(&table, "key 1000"));
+    ck_assert_str_eq(map_get(&table, "key 999"), "key 999");
+    ck_assert_str_eq(table.entries.items[500].key, "key 500");
+}
+END_TEST
+
+START_TEST(control_characters_and_stray_bytes_are_spelled_out) {
+    ck_assert_str_eq(text_printable(test_memory, "塔\x1b[2J\n\xff\xc2\x9b"),
+                     "塔\\x1b[2J\\x0a\\xff\\u009b");
+    ck_assert_str_eq(text_repair(test_memory, "caf\xe9 \xc0\x80"), "caf\uFFFD \uFFFD\uFFFD");
+}
+END_TEST
+
+START_TEST(slips_get_a_suggestion_and_other_words_do_not) {
+    const char *keys[] = {"name", "difficulty", "tags"};
+    ck_assert_str_eq(text_suggest("dificulty", keys, 3), "difficulty");
+    ck_assert_str_eq(text_suggest("NMAE", keys, 3), "name");
+    ck_assert_ptr_null(text_suggest("music", keys, 3));
+}
+END_TEST
+
+START_TEST(a_path_is_below_whole_folder_names_only) {
+    ck_assert_str_eq(path_below("a/b", "a/b/c"), "c");
+    ck_assert_str_eq(path_below("", "a"), "a");
+    ck_assert_ptr_null(path_below("a/b", "a/bc"));
+}
+END_TEST
+
+START_TEST(references_are_read_as_on_windows_and_stay_inside) {
+    write_text("root/Textures/Wood.PNG", "");
+    write_text("root/.hidden/a.png", "");
+    write_text("secret", "");
+    ck_assert_int_eq(symlink("../secret", "root/link"), 0);
+    const char *root = path_real(test_memory, "root");
+
+    reference found = reference_resolve(test_memory, root, "world", "..\\textures\\wood.png");
+    ck_assert_int_eq(found.state, REFERENCE_FOUND);
+    ck_assert_str_eq(found.path, "Textures/Wood.PNG");
+    ck_assert_int_eq(reference_resolve(test_memory, root, "", "a.png").state, REFERENCE_MISSING);
+
+    const char *outside[] = {"../secret", "link", "/etc/hostname", "C:\\a.png", ".hidden/a.png"};
+    for (size_t i = 0; i < COUNT_OF(outside); i++) {
+        ck_assert_int_eq(reference_resolve(test_memory, root, "", outside[i]).state,
+                         REFERENCE_OUTSIDE);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_arena_refuses_a_size_that_overflows);
+    tcase_add_test(tests, a_map_keeps_values_and_their_order_as_it_grows);
+    tcase_add_test(tests, control_characters_and_stray_bytes_are_spelled_out);
+    tcase_add_test(tests, slips_get_a_suggestion_and_other_words_do_not);
+    tcase_add_test(tests, a_path_is_below_whole_folder_names_only);
+    tcase_add_test(tests, references_are_read_as_on_windows_and_stay_inside);
+}
