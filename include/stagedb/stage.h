@@ -1,0 +1,173 @@
+/* An open stage: its objects, meshes and materials, read in place from a blob.
+ *
+ * A stage never changes, so any number of threads may use it at once. What changes lives in a pose
+ * (<stagedb/pose.h>). Every pointer that these calls give belongs to the stage and lasts until it
+ * is closed. `stage` must not be NULL unless a call says so. Later releases may add fields at the
+ * end of the records that are returned by pointer.
+ *
+ * A blob may come from a stranger. Opening checks every count, offset and index of its tables, and
+ * no call of this library trusts the rest. The arrays that a record points to (vertices, indices,
+ * keys, planes) lie inside the blob, but opening does not read them: before your own code follows
+ * a mesh's indices, call stagedb_stage_verify. */
+#ifndef STAGEDB_STAGE_H
+#define STAGEDB_STAGE_H
+
+#include <stagedb/object.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct stagedb_stage stagedb_stage;
+
+typedef struct stagedb_stage_options {
+    size_t size;
+    stagedb_allocator allocator;
+} stagedb_stage_options;
+
+/* clang-format off */
+#define STAGEDB_STAGE_OPTIONS_INIT {sizeof(stagedb_stage_options), {NULL, NULL, NULL}}
+/* clang-format on */
+
+/* A blob in memory is used in place if its address is a multiple of this. */
+#define STAGEDB_BLOB_ALIGNMENT 64
+
+typedef struct stagedb_stage_info {
+    stagedb_frame frame;
+    uint32_t object_count;   /* the designer's objects, numbered from 0 */
+    uint32_t fragment_count; /* the pieces of breakable objects, numbered from object_count */
+    uint32_t mesh_count;
+    uint32_t material_count;
+    uint64_t triangle_count; /* of the designer's objects, each instance counted */
+    stagedb_box bounds;      /* at rest, around all that is visible or blocks; may be empty */
+    float time_limit;        /* 0 for none */
+    double duration;         /* of the longest animation, one way; 0 if nothing moves */
+    char gameplay_hash[65];  /* in hexadecimal, as the blob states it */
+} stagedb_stage_info;
+
+typedef struct stagedb_object {
+    const char *name;
+    uint32_t parent;         /* a lower index, or STAGEDB_NONE */
+    stagedb_transform local; /* within its parent, at rest */
+    stagedb_transform world; /* at rest */
+
+    uint32_t mesh; /* what the designer modelled, or STAGEDB_NONE; instances share one */
+    bool visible;  /* false where the mesh is only there to collide */
+
+    stagedb_collider_kind collider;
+    uint32_t collision_mesh; /* often the same as `mesh`; STAGEDB_NONE without a collider */
+    uint32_t part_count;
+    bool is_fragment; /* a piece of its parent, which is absent until a pose breaks that */
+
+    stagedb_role role;
+    const char *role_name;
+    bool is_sensor;  /* a goal, fall-out volume, collectable or sensor: it does not block */
+    uint32_t layers; /* a bit for each layer that it is on */
+    uint32_t senses; /* for a sensor, the layers of the balls that it notices */
+    float friction, restitution;
+    float bumper;   /* the speed that a touch adds along the normal, in units a second */
+    int32_t points; /* a collectable's worth */
+
+    stagedb_loop loop;
+    double duration; /* of its own animation, one way */
+    uint32_t key_count;
+    const stagedb_key *keys; /* by ascending time; NULL for an object that has none */
+    bool is_animated;        /* it, or an object above it, has keys */
+
+    uint32_t property_count;
+} stagedb_object;
+
+/* A run of a mesh's triangles that share a material: one draw call. */
+typedef struct stagedb_mesh_group {
+    uint32_t material; /* or STAGEDB_NONE */
+    uint32_t first_triangle;
+    uint32_t triangle_count;
+} stagedb_mesh_group;
+
+/* Indexed triangles in an object's own space, where cross(b - a, c - a) points out of the front. */
+typedef struct stagedb_mesh {
+    uint32_t vertex_count;
+    const stagedb_vec3 *positions;
+    const stagedb_vec3 *normals; /* NULL only in a mesh that is not meant to be drawn */
+    const stagedb_vec2 *uvs; /* NULL if there are none; (0, 0) is a picture's lower left corner */
+    uint32_t triangle_count;
+    const uint32_t *indices; /* three for each triangle; trust them after stagedb_stage_verify */
+    uint32_t group_count;
+    const stagedb_mesh_group *groups; /* they cover all the triangles, in order */
+    stagedb_box bounds;
+} stagedb_mesh;
+
+typedef struct stagedb_material {
+    const char *name;
+    float color[4]; /* linear red, green, blue and opacity */
+    float emission[3];
+    float metallic, roughness;
+    /* File names, never paths, in the textures folder of the store or pack; NULL for none. */
+    const char *color_texture, *normal_texture, *emission_texture;
+    const char *roughness_texture, *metallic_texture;
+} stagedb_material;
+
+/* One convex part of an object, or one piece of a cut or fractured object, in the object's space.
+ * This is what another physics engine needs to make a body of it. */
+typedef struct stagedb_part {
+    uint32_t mesh; /* its closed surface */
+    uint32_t hull; /* the mesh of its convex hull; the same mesh for a convex part */
+    uint32_t plane_count;
+    const stagedb_plane *planes; /* the hull's flat sides, facing outwards */
+    float volume;
+    stagedb_vec3 center_of_mass;
+    uint32_t fragment; /* the object that it becomes when its owner breaks, or STAGEDB_NONE */
+} stagedb_part;
+
+/* Maps a blob. The time taken follows the number of objects, not of triangles. The file may be
+ * deleted or renamed over while it is open, but not rewritten in place. `path` is UTF-8, and
+ * `options` may be NULL. On failure *stage is NULL, and the status is ARGUMENT, NOT_FOUND, IO,
+ * MEMORY, DAMAGED or VERSION. */
+STAGEDB_API stagedb_status stagedb_stage_open(const char *path,
+                                              const stagedb_stage_options *options,
+                                              stagedb_stage **stage, stagedb_error *error);
+
+/* Likewise from bytes, which stay the caller's and must not change until the stage is closed.
+ * They are copied if they are not aligned to STAGEDB_BLOB_ALIGNMENT. */
+STAGEDB_API stagedb_status stagedb_stage_open_memory(const void *bytes, size_t size,
+                                                     const stagedb_stage_options *options,
+                                                     stagedb_stage **stage, stagedb_error *error);
+
+/* Destroy the stage's poses first. Accepts NULL. */
+STAGEDB_API void stagedb_stage_close(stagedb_stage *stage);
+
+/* Reads the whole blob, and gives DAMAGED unless its checksum is right, every index of every mesh
+ * names a vertex, all vertices, planes and keys are finite, and keys are in order. A checksum
+ * shows damage, not forgery: a server should import for itself the stages that it ranks. */
+STAGEDB_API stagedb_status stagedb_stage_verify(const stagedb_stage *stage, stagedb_error *error);
+
+STAGEDB_API const stagedb_stage_info *stagedb_stage_describe(const stagedb_stage *stage);
+
+/* These give NULL for an index that names nothing, such as STAGEDB_NONE. An object's properties
+ * are sorted by name. */
+STAGEDB_API const stagedb_object *stagedb_stage_object(const stagedb_stage *stage, uint32_t object);
+STAGEDB_API const stagedb_mesh *stagedb_stage_mesh(const stagedb_stage *stage, uint32_t mesh);
+STAGEDB_API const stagedb_material *stagedb_stage_material(const stagedb_stage *stage,
+                                                           uint32_t material);
+STAGEDB_API const stagedb_part *stagedb_stage_part(const stagedb_stage *stage, uint32_t object,
+                                                   uint32_t part);
+STAGEDB_API const stagedb_property *stagedb_stage_property(const stagedb_stage *stage,
+                                                           uint32_t object, uint32_t property);
+
+/* The first of the designer's objects with this name, or STAGEDB_NONE. It looks at each in turn,
+ * so keep the answer. A NULL name finds nothing. */
+STAGEDB_API uint32_t stagedb_stage_find_object(const stagedb_stage *stage, const char *name);
+
+/* The first of the designer's objects, from index `first` on, with this role, or STAGEDB_NONE. */
+STAGEDB_API uint32_t stagedb_stage_find_role(const stagedb_stage *stage, stagedb_role role,
+                                             uint32_t first);
+
+/* NULL if there is no such object or property, or `name` is NULL. */
+STAGEDB_API const stagedb_property *stagedb_stage_find_property(const stagedb_stage *stage,
+                                                                uint32_t object, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
