@@ -1,0 +1,47 @@
+/* What the files of this folder share. Only they see SQLite. */
+#ifndef SQL_CONNECTION_H
+#define SQL_CONNECTION_H
+
+#include <sqlite3.h>
+
+#include "sql/database.h"
+
+enum {
+    STATEMENT_CACHE_SIZE = 96,
+};
+
+typedef struct cached_statement {
+    sqlite3_stmt *prepared;
+    uint64_t text_hash;
+    uint64_t last_use;
+    bool is_running;
+} cached_statement;
+
+struct database {
+    sqlite3 *handle;
+    stagedb_allocator allocator;
+    database_access access;
+    bool is_in_transaction; /* as the caller sees it: SQLite ends one by itself on some errors */
+    stagedb_error failure;
+    uint64_t use_count;
+    cached_statement cache[STATEMENT_CACHE_SIZE];
+    char path[];
+};
+
+static inline bool connection_has_failed(const database *db) {
+    return db->failure.status != STAGEDB_OK;
+}
+
+/* Whether a SQLite call succeeded. If not, its error becomes the connection's failure. */
+bool connection_accept(database *db, int result);
+
+/* A statement with its values bound, or NULL after a failure. The others accept that NULL. */
+cached_statement *statement_start(database *db, sql statement);
+
+/* Whether there is another row. */
+bool statement_step(database *db, cached_statement *statement);
+
+/* Returns a statement to the cache, and lets go of its locks. */
+void statement_finish(cached_statement *statement);
+
+#endif

@@ -1,0 +1,85 @@
+/* A connection to a SQLite file: opening, migrating, transactions and plain statements.
+ *
+ * A failure is sticky, like a stream's: the calls after it do nothing and find no rows, until
+ * database_commit or database_check reports it. So a run of calls needs one check, at its end.
+ *
+ *   STAGEDB_ERROR_DAMAGED    the file is no sound database, and is best made anew
+ *   STAGEDB_ERROR_VERSION    it is a newer release's or another program's, and was not touched
+ *   STAGEDB_ERROR_IO         a full disk, no permission, or a lock that was held too long
+ *   STAGEDB_ERROR_ARGUMENT   the statement is wrong, or breaks a constraint
+ *
+ * A connection belongs to one thread at a time. */
+#ifndef SQL_DATABASE_H
+#define SQL_DATABASE_H
+
+#include <stagedb/types.h>
+
+#include "base/macros.h"
+#include "sql/query.h"
+
+typedef struct database database;
+
+/* A script on the way to schema `version`, counted from 1. A version may take several. */
+typedef struct migration {
+    int version;
+    const char *script;
+} migration;
+
+typedef struct database_schema {
+    const char *name; /* for messages: "this is not a NAME" */
+    int32_t application_id;
+    const migration *migrations; /* in order */
+    size_t migration_count;
+} database_schema;
+
+typedef enum database_access {
+    DATABASE_READ,  /* needs no permission to write, and is never blocked by a writer */
+    DATABASE_WRITE, /* migrates an older file; the caller sees to it that only one writes */
+} database_access;
+
+/* Makes an empty database in WAL mode, in place of whatever is at `path`. Connections to the old
+ * file go on reading the old file. */
+stagedb_status database_create(const char *path, const database_schema *schema,
+                               stagedb_error *error);
+
+/* `allocator` may be NULL. A missing file is STAGEDB_ERROR_NOT_FOUND. */
+stagedb_status database_open(const char *path, const database_schema *schema,
+                             database_access access, const stagedb_allocator *allocator,
+                             database **opened, stagedb_error *error);
+
+/* Rolls back what is not committed. Accepts NULL. */
+void database_close(database *db);
+
+const char *database_path(const database *db);
+
+/* Whether the file was deleted or replaced since it was opened. */
+bool database_has_moved(database *db);
+
+/* A reader sees one state of the file until the transaction ends. A writer takes the lock. */
+void database_begin(database *db);
+
+/* Commits, or rolls back if anything has failed and reports the first failure. */
+stagedb_status database_commit(database *db, stagedb_error *error);
+
+/* Undoes the transaction, if there is one, and forgets any failure. */
+void database_rollback(database *db);
+
+/* Reports the first failure. Outside a transaction that clears it. */
+stagedb_status database_check(database *db, stagedb_error *error);
+
+/* Records a failure of the caller's own, unless there is one already. */
+void database_fail(database *db, stagedb_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Runs a statement, and gives the number of rows that it inserted, updated or deleted. */
+int64_t database_run(database *db, sql statement);
+
+/* The first column of the first row, or 0 if there is none. */
+int64_t database_integer(database *db, sql statement);
+
+/* Runs statements that take no values. */
+void database_run_script(database *db, const char *script);
+
+/* Reads every page and index. Damage becomes the connection's failure. */
+void database_verify(database *db);
+
+#endif
