@@ -1,0 +1,48 @@
+/* A collider's block of bytes, opened for reading. The bytes may be hostile: opening checks their
+ * size, and whoever follows an index in them checks that index. */
+#ifndef RUNTIME_COLLISION_COLLIDER_H
+#define RUNTIME_COLLISION_COLLIDER_H
+
+#include <stagedb/collision.h>
+
+#include "runtime/collision/format.h"
+
+/* The nodes of a collider, or those that a pose keeps over its objects. */
+typedef struct tree {
+    const tree_node *nodes;
+    uint32_t node_count;
+    uint32_t root;
+    tree_grid grid;
+} tree;
+
+/* It points into the block, and owns nothing. */
+typedef struct collider {
+    tree tree;
+    const float *corners;
+    const triangle_record *records;
+    const uint32_t *locations;
+    uint32_t triangle_count;
+    float leaf_size;
+    stagedb_box bounds; /* empty without triangles */
+} collider;
+
+/* Takes constant time. False if the bytes are not a collider. They must be aligned to 4, and are
+ * read fastest when aligned to COLLIDER_ALIGNMENT. */
+bool collider_open(const void *bytes, size_t size, collider *opened);
+
+/* A triangle in the collider's own space. False if there is none of that id. */
+bool collider_triangle(const collider *mesh, uint32_t id, stagedb_triangle *triangle);
+
+static inline bool collider_has_leaf(const collider *mesh, uint32_t leaf) {
+    return child_first(leaf) + child_count(leaf) <= mesh->triangle_count;
+}
+
+/* The leaf and the lane must exist. */
+static inline vec3 collider_corner(const collider *mesh, uint32_t leaf, uint32_t lane,
+                                   size_t corner) {
+    size_t count = child_count(leaf);
+    const float *x = mesh->corners + (size_t)child_first(leaf) * LEAF_ROWS + 3 * corner * count;
+    return (vec3){x[lane], x[count + lane], x[2 * count + lane]};
+}
+
+#endif
