@@ -1,0 +1,98 @@
+/* The ledger's models, and the questions that are asked of them in more than one place. */
+#include "models/ledger.h"
+
+static const field file_fields[] = {
+    KEY(ledger_file, path),
+    FIELD(ledger_file, stamp),
+    FIELD(ledger_file, kind),
+    FIELD(ledger_file, is_recent),
+};
+const model ledger_file_model = MODEL("ledger_file", ledger_file, file_fields);
+
+static const field source_fields[] = {
+    KEY(ledger_source, path),           FIELD(ledger_source, is_course),
+    OPTIONAL(ledger_source, id),        FIELD(ledger_source, id_state),
+    FIELD(ledger_source, is_pending),   FIELD(ledger_source, has_failed),
+    OPTIONAL(ledger_source, input_key), OPTIONAL(ledger_source, inputs),
+    OPTIONAL(ledger_source, outcome),
+};
+const model ledger_source_model = MODEL("ledger_source", ledger_source, source_fields);
+
+static const field subscription_fields[] = {
+    KEY(ledger_subscription, source),
+    KEY(ledger_subscription, topic),
+};
+const model ledger_subscription_model =
+    MODEL("ledger_subscription", ledger_subscription, subscription_fields);
+
+static const field claim_fields[] = {
+    KEY(ledger_claim, source),
+    KEY(ledger_claim, model),
+};
+const model ledger_claim_model = MODEL("ledger_claim", ledger_claim, claim_fields);
+
+static const field diagnostic_fields[] = {
+    KEY(ledger_diagnostic, source),
+    KEY(ledger_diagnostic, position),
+    FIELD(ledger_diagnostic, file),
+    FIELD(ledger_diagnostic, line),
+    COLUMN("column_number", ledger_diagnostic, column, FIELD_REQUIRED),
+    FIELD(ledger_diagnostic, severity),
+    FIELD(ledger_diagnostic, code),
+    FIELD(ledger_diagnostic, message),
+};
+const model ledger_diagnostic_model =
+    MODEL("ledger_diagnostic", ledger_diagnostic, diagnostic_fields);
+
+static const field fact_fields[] = {
+    KEY(ledger_fact, name),
+    FIELD(ledger_fact, value),
+};
+const model ledger_fact_model = MODEL("ledger_fact", ledger_fact, fact_fields);
+
+bool ledger_find_file(database *db, const char *path, arena *memory, ledger_file *file) {
+    return model_find(db, &ledger_file_model, SQL("WHERE path = ?", path), memory, file);
+}
+
+bool ledger_find_source(database *db, const char *path, arena *memory, ledger_source *source) {
+    return model_find(db, &ledger_source_model, SQL("WHERE path = ?", path), memory, source);
+}
+
+bool ledger_find_claimant(database *db, bool is_course, const char *id, arena *memory,
+                          ledger_source *source) {
+    return model_find(db, &ledger_source_model,
+                      SQL("WHERE is_course = ? AND id = ? ORDER BY id_state, path", is_course, id),
+                      memory, source);
+}
+
+void ledger_wake(database *db, const char *path) {
+    if (database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path = ?", path)) == 0) {
+        ledger_source source = {.path = path, .id_state = ID_WANTED, .is_pending = true};
+        model_insert(db, &ledger_source_model, &source);
+    }
+}
+
+void ledger_touch(database *db, const char *topic) {
+    database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path IN "
+                         "(SELECT source FROM ledger_subscription WHERE topic = ?)",
+                         topic));
+}
+
+void ledger_wake_claimants(database *db, bool is_course, const char *id) {
+    database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE is_course = ? AND id = ?",
+                         is_course, id));
+}
+
+void ledger_wake_all(database *db) {
+    database_run(db, SQL("UPDATE ledger_source SET is_pending = 1"));
+}
+
+const char *ledger_get_fact(database *db, const char *name, arena *memory) {
+    ledger_fact fact = {0};
+    model_find(db, &ledger_fact_model, SQL("WHERE name = ?", name), memory, &fact);
+    return fact.value;
+}
+
+void ledger_set_fact(database *db, const char *name, const char *value) {
+    model_put(db, &ledger_fact_model, &(ledger_fact){name, value});
+}
