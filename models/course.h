@@ -1,0 +1,35 @@
+/* A course: an ordered list of stage ids. An entry that names no stage is kept, and joins its
+ * stage whenever that is there. The rules of models/stage.h hold here too. */
+#ifndef MODELS_COURSE_H
+#define MODELS_COURSE_H
+
+#include "models/stage.h"
+
+typedef struct course_row {
+    int64_t key;      /* set by course_put, as is `digest` */
+    const char *id;   /* unique */
+    const char *path; /* relative to the folder; NULL in a pack */
+    bool is_stale;
+    uint64_t digest;
+} course_row;
+
+typedef struct course_content {
+    course_row row;
+    titles titles; /* without any name, a course is called by its id */
+    text_span stages;
+} course_content;
+
+typedef struct course_entry {
+    int64_t course;   /* its key */
+    int64_t position; /* from 0 */
+    const char *stage_id;
+} course_entry;
+
+extern const model course_model, course_entry_model;
+
+put_outcome course_put(database *db, const course_content *course);
+bool course_set_stale(database *db, const char *id, bool is_stale);
+bool course_remove(database *db, const char *id);
+bool course_load(database *db, const char *id, arena *memory, course_content *course);
+
+#endif

@@ -1,0 +1,17 @@
+/* The catalog's tables, and opening them to write. Readers use <stagedb/catalog.h>. */
+#ifndef MODELS_SCHEMA_H
+#define MODELS_SCHEMA_H
+
+#include "sql/database.h"
+
+extern const database_schema catalog_schema;
+
+/* Opens the catalog at `path` (STORE/catalog.db) to write, and makes it if there is none. The
+ * folder must exist, and the caller must hold the store's lock.
+ *
+ * If this or any later call gives STAGEDB_ERROR_DAMAGED, close the connection, call
+ * database_create(path, &catalog_schema, error) and open again. Games that have the old file open
+ * notice, and start over. A writer that stays open checks database_has_moved under the lock. */
+stagedb_status catalog_open_to_write(const char *path, database **db, stagedb_error *error);
+
+#endif
