@@ -9,13 +9,12 @@
 typedef struct pose_object {
     stagedb_transform world;
     stagedb_transform local;
-    bool is_mirrored; /* of `world` */
-    bool is_active;   /* queries pass over an object that is not */
-    bool is_present;  /* it would be active if it were whole */
-    bool is_overridden, is_switched_off, is_broken;
+    bool is_overridden, is_switched_off, is_broken; /* as the caller asked */
+    bool is_present;                                /* it is active, or would be if it were whole */
 } pose_object;
 
 struct stagedb_pose {
+    struct collision_world *collision; /* kept in step with `objects` */
     const stagedb_stage *stage;
     stagedb_allocator allocator;
     pose_object *objects; /* one for each of the stage's, fragments included */
@@ -25,9 +24,6 @@ struct stagedb_pose {
 
     uint32_t animated_count;
     uint32_t *animated; /* the objects that time moves, in ascending order */
-    uint32_t *subtree;  /* room to list every object */
-
-    struct object_tree *tree; /* runtime/collision/ keeps it over the objects' world boxes */
 };
 
 #endif

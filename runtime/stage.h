@@ -5,33 +5,31 @@
 
 #include <stagedb/stage.h>
 
-/* A collider's bytes: inside the blob, and aligned to STAGEDB_BLOB_ALIGNMENT. */
-typedef struct stage_block {
-    const void *bytes; /* NULL for an object without a collider */
-    size_t size;
-} stage_block;
+#include "base/arena.h"
+#include "runtime/collision/collider.h"
+#include "runtime/file_mapping.h"
 
 typedef struct stage_object {
     stagedb_object record;
-    stage_block collider;
+    const collider *collider; /* NULL where there is none */
     uint32_t first_part, first_property;
     uint32_t first_child, next_sibling; /* or STAGEDB_NONE */
 } stage_object;
 
 struct stagedb_stage {
-    stagedb_allocator allocator;
-    const unsigned char *bytes;
+    arena memory;         /* holds all of it, this struct too */
+    file_mapping mapping; /* empty if it was opened from memory */
+    const char *path;     /* for messages; NULL if it was opened from memory */
+    const void *bytes;
     size_t size;
-    void *mapping; /* the bytes, if they are a mapped file */
-    void *copy;    /* an allocation around the bytes, if they had to be aligned */
-    char *path;    /* for messages; NULL if opened from memory */
 
     stagedb_stage_info info;
     uint32_t object_count; /* with the fragments */
     stage_object *objects;
     stagedb_mesh *meshes;
+    collider *colliders; /* one for each mesh; zeroed where nothing collides with it */
     stagedb_material *materials;
-    uint32_t part_count, property_count;
+    uint32_t part_count;
     stagedb_part *parts;
     stagedb_property *properties;
 };

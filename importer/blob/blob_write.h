@@ -13,7 +13,7 @@ typedef struct blob {
 /* Builds the colliders and the gameplay hash, and lays out the blob in `memory`. The bytes depend
  * on the scene alone. Objects and materials keep their indexes; meshes that are equal become one,
  * and those that nothing uses are left out. Fails with LIMIT where the format cannot hold the
- * scene. */
+ * scene, and with DAMAGED where a game would refuse it, as for a transform that is not finite. */
 stagedb_status blob_write(arena *memory, const scene *source, blob *result, stagedb_error *error);
 
 #endif

@@ -1,0 +1,12 @@
+/* From keys and a time to a transform. Only + - * / and fmod are used, all of which IEEE 754 fixes
+ * to the bit. */
+#ifndef RUNTIME_ANIMATION_H
+#define RUNTIME_ANIMATION_H
+
+#include <stagedb/stage.h>
+
+/* The transform within its parent of an object that has keys, at a finite time. Keys that are out
+ * of order or not finite give a wrong answer, and nothing worse. */
+stagedb_transform animation_sample(const stagedb_object *object, double seconds);
+
+#endif
