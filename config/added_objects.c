@@ -46,7 +46,12 @@ static void walk_to_root(config_reader *reader, const map *family, family_member
 void added_objects_check(config_reader *reader, const stage_settings *settings) {
     map family = {0};
     for (size_t i = 0; i < settings->markers.list.count; i++) {
-        add_member(reader, &family, &settings->markers.list.items[i].object);
+        const marker_settings *marker = &settings->markers.list.items[i];
+        add_member(reader, &family, &marker->object);
+        if (marker->size.origin.given && marker->mesh.origin.given) {
+            reader_report(reader, CODE_BAD_VALUE, marker->size.origin.position,
+                          "give 'size' or 'mesh', not both");
+        }
     }
     for (size_t i = 0; i < settings->masks.list.count; i++) {
         add_member(reader, &family, &settings->masks.list.items[i].object);

@@ -139,8 +139,10 @@ static void write_value(writer *out, const config_type *type, const void *value)
         break;
     case TYPE_INTEGER:
     case TYPE_BYTES:
-    case TYPE_FLAG:
         buffer_format(out->memory, &out->text, "%" PRId64, integer->value);
+        break;
+    case TYPE_FLAG:
+        put(out, integer->value != 0 ? "true" : "false");
         break;
     case TYPE_CHOICE:
         write_quoted(out, type->choices[integer->value]);

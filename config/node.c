@@ -15,6 +15,25 @@ void node_append(arena *memory, config_node *parent, const char *key, const conf
     ARRAY_PUSH(memory, &parent->entries, (node_entry){key, value->position, value});
 }
 
+const config_node *node_get(const config_node *mapping, const char *key) {
+    static const config_node absent = {.kind = NODE_NULL, .text = ""};
+    for (size_t i = 0; i < mapping->entries.count; i++) {
+        if (text_equal(mapping->entries.items[i].key, key)) {
+            return mapping->entries.items[i].value;
+        }
+    }
+    return &absent;
+}
+
+bool node_has(const config_node *mapping, const char *key) {
+    for (size_t i = 0; i < mapping->entries.count; i++) {
+        if (text_equal(mapping->entries.items[i].key, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const config_node *node_split(arena *memory, const config_node *scalar, const char *separators) {
     config_node *list = node_create(memory, NODE_LIST, "", scalar->position);
     for (const char *rest = scalar->text; *rest != '\0'; rest += strspn(rest, separators)) {

@@ -34,6 +34,10 @@ config_node *node_create(arena *memory, node_kind kind, const char *text, text_p
 /* `key` is NULL for a list. */
 void node_append(arena *memory, config_node *parent, const char *key, const config_node *value);
 
+/* The value of a mapping's key. Anything else, and an absent key, gives a NODE_NULL. */
+const config_node *node_get(const config_node *mapping, const char *key);
+bool node_has(const config_node *mapping, const char *key);
+
 /* The list of what a scalar holds between any of the separators, without spaces around. */
 const config_node *node_split(arena *memory, const config_node *scalar, const char *separators);
 

@@ -97,10 +97,19 @@ typedef struct added_object {
     object_options options;
 } added_object;
 
+/* The mesh of an object in one of the models, which a marker shows as its own. */
+typedef struct mesh_reference {
+    config_origin origin;
+    config_text object;     /* always given */
+    config_integer model;   /* an index into the models; default 0 */
+    config_vector rotation; /* turns the vertices, and not the marker or its children */
+} mesh_reference;
+
 typedef struct marker_settings {
     config_origin origin;
     added_object object;
     config_vector size; /* the sides of an unseen box, centred on it, that is its collider */
+    mesh_reference mesh;
 } marker_settings;
 
 typedef struct mask_settings {
@@ -114,17 +123,19 @@ typedef struct mask_settings {
 
 typedef struct model_settings {
     config_origin origin;
-    config_text file;     /* as written, with forward slashes; never in the settings text */
-    config_integer space; /* a stagedb_frame, in place of the file's own axes and unit */
-    config_number scale;  /* above 0: multiplies its lengths, after its frame's unit */
+    config_text file;       /* as written, with forward slashes; never in the settings text */
+    config_integer space;   /* a stagedb_frame, in place of the file's own axes and unit */
+    config_number scale;    /* above 0: multiplies its lengths, after its frame's unit */
+    config_integer library; /* its objects are left out, and only lend their meshes to markers */
 } model_settings;
 
 typedef struct stage_settings {
     config_origin origin;
     config_integer space; /* a stagedb_frame: see settings_space */
     config_text take;
-    config_number time_limit; /* seconds; 0 for none */
-    config_text preview;      /* a PNG; for reference_resolve, from the config's folder */
+    config_number time_limit;        /* seconds; 0 for none */
+    config_text preview;             /* a PNG; for reference_resolve, from the config's folder */
+    config_integer preview_optional; /* if that file is missing, draw one and say nothing */
     struct {
         config_origin origin;
         ARRAY(model_settings) list; /* see settings_model */

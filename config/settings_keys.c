@@ -128,9 +128,23 @@ static const config_key added_object_keys[] = {
     {0},
 };
 
+static const config_key mesh_keys[] = {
+    {KEY(mesh_reference, object), &text_type, "The name of the object that has the mesh.",
+     .is_required = true},
+    {KEY(mesh_reference, model), INTEGER(0, MOST_MODELS - 1),
+     "Its model's place in the list, counted from 0.", .fallback = "0"},
+    {KEY(mesh_reference, rotation), &vector_type, "Turns the mesh, and not the marker's children.",
+     .fallback = "[0, 0, 0]"},
+    {0},
+};
+
+static const config_type mesh_type = {TYPE_RECORD, .size = sizeof(mesh_reference),
+                                      .keys = mesh_keys, .has_shorthand = true};
+
 static const config_key marker_keys[] = {
     {GROUP(marker_settings, object, added_object_keys)},
     {KEY(marker_settings, size), &size_type, "The sides of an unseen box that is its collider."},
+    {KEY(marker_settings, mesh), &mesh_type, "Gives the marker the mesh of an object in a model."},
     {0},
 };
 
@@ -152,6 +166,9 @@ static const config_key model_keys[] = {
      "The model's axes and unit, where its own are missing or wrong."},
     {KEY(model_settings, scale), NUMBER(SMALLEST, LARGEST), "Multiplies the model's lengths.",
      .fallback = "1"},
+    {KEY(model_settings, library), &flag_type,
+     "Leaves the model's objects out, so that only markers show their meshes.",
+     .fallback = "false"},
     {0},
 };
 
@@ -168,12 +185,14 @@ const config_key stage_settings_keys[] = {
      .fallback = "[]"},
     {KEY(stage_settings, take), &text_type, "The animation take to import."},
     {KEY(stage_settings, preview), &path_type, "A PNG to show in place of the drawn thumbnail."},
+    {KEY(stage_settings, preview_optional), &flag_type, "Whether that picture may be missing.",
+     .fallback = "false"},
     {KEY(stage_settings, space), &frame_type, "The frame of this file's positions and angles.",
      .fallback = "\"blender\""},
     {KEY(stage_settings, objects), &rules_type, "Options for objects, by name or glob.",
      .fallback = "{}"},
     {KEY(stage_settings, markers), LIST(RECORD(marker_settings, marker_keys), MOST_MARKERS),
-     "Objects without a mesh, added to the tree.", .fallback = "[]"},
+     "Objects added to the tree, such as a spawn.", .fallback = "[]"},
     {KEY(stage_settings, masks), LIST(RECORD(mask_settings, mask_keys), MOST_MASKS),
      "Objects made from pictures.", .fallback = "[]"},
     {0},

@@ -98,7 +98,8 @@ static void order_rules(arena *memory, stage_settings *settings) {
 static void drop_plain_models(stage_settings *settings) {
     for (; settings->models.list.count > 0; settings->models.list.count--) {
         const model_settings *last = &settings->models.list.items[settings->models.list.count - 1];
-        if (last->space.origin.given || CONFIG_OR(last->scale, 1) != 1) {
+        if (last->space.origin.given || CONFIG_OR(last->scale, 1) != 1 ||
+            CONFIG_OR(last->library, false)) {
             return;
         }
     }

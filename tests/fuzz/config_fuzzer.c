@@ -1,0 +1,56 @@
+/* Any bytes as each kind of config. Beyond not crashing, a good stage's settings text must read
+ * back without a problem, and must be written the same a second time. */
+#include <stdlib.h>
+
+#include "config/canonical.h"
+#include "config/keys.h"
+#include "config/project_config.h"
+#include "config/rolled_out.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void require(bool holds, const char *text) {
+    if (!holds) {
+        fprintf(stderr, "the settings text does not read back:\n%s\n", text);
+        abort();
+    }
+}
+
+static void check_settings(arena *memory, const stage_config *config) {
+    const char *text = config->settings_text;
+    diagnostics problems = {.memory = memory};
+    stage_settings settings;
+    settings_parse(memory, text, "settings", &settings, &problems);
+    require(problems.list.count == 0, text);
+
+    source_map lines = {0};
+    require(text_equal(text, canonical_write(memory, &stage_settings_type, &settings, &lines)),
+            text);
+
+    const char *const names[] = {"Lift", "Deco[1]", "螺旋", ""};
+    object_options options[COUNT_OF(names)] = {0};
+    object_rules_apply(memory, &settings, "settings", names, options, COUNT_OF(names), &problems);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    arena memory = {0};
+    diagnostics problems = {.memory = &memory};
+    stage_config stage;
+    if (stage_config_read(&memory, "a.yaml", bytes, size, &stage, &problems)) {
+        check_settings(&memory, &stage);
+    }
+    if (rolled_out_stage_read(&memory, "config.json", bytes, size, &stage, &problems) ==
+        ROLLED_OUT_GOOD) {
+        check_settings(&memory, &stage);
+    }
+
+    course_config course;
+    course_config_read(&memory, "a.course.yaml", bytes, size, &course, &problems);
+    rolled_out_course_read(&memory, "course.json", bytes, size, &course, &problems);
+
+    project_config project;
+    project_config_read(&memory, "stagedb.yaml", bytes, size, &project, &problems);
+    project_config_ignores(&project, "world/old/螺旋\xff.fbx");
+    arena_release(&memory);
+    return 0;
+}
