@@ -84,8 +84,11 @@ static bool read_record(const reading *at, char *record) {
     key_list keys = keys_flatten(at->type->keys);
     const node_entry *seen[MOST_KEYS] = {0};
     if (at->node->kind == NODE_SCALAR && at->type->has_shorthand) {
-        type_read(reader, keys.items[0].type, at->key, at->node, record + keys.items[0].offset);
-    } else if (at->node->kind != NODE_MAPPING) {
+        config_origin *first = (void *)(record + keys.items[0].offset);
+        type_read(reader, keys.items[0].type, at->key, at->node, first);
+        return first->given;
+    }
+    if (at->node->kind != NODE_MAPPING) {
         return reading_refuse(at, "keys and values", "; write 'key: value', with the space");
     }
     for (size_t i = 0; i < at->node->entries.count; i++) {
