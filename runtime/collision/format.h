@@ -29,7 +29,8 @@ enum {
 
 /* A point p lies at (p - center) * scale on the grid. */
 typedef struct tree_grid {
-    vec3 center, scale;
+    vec3 center;
+    float scale;
 } tree_grid;
 
 /* Eight children and their boxes on the grid. For each axis there is a row of lower bounds and a
@@ -46,6 +47,7 @@ typedef struct collider_header {
     float leaf_size; /* the longest side of a typical leaf, by which a cast counts as short */
     stagedb_box bounds;
     tree_grid grid;
+    uint32_t padding[2];
 } collider_header;
 
 typedef struct triangle_record {

@@ -13,10 +13,12 @@ collision_world *collision_world_create(const stagedb_allocator *allocator, uint
 /* Accepts NULL. */
 void collision_world_destroy(collision_world *world);
 
-/* Gives an object its collider, which must outlive the world, and switches it on. Call it at most
- * once for an object, before the first commit. */
+/* Gives an object its collider, which is copied, and switches it on. Call it at most once for an
+ * object, before the first commit. Any object may move, but those that are expected to are kept in
+ * a tree of their own, so that rebuilding that one leaves the still ones alone. */
 void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
-                         const stagedb_transform *to_world, uint32_t layers, bool is_sensor);
+                         const stagedb_transform *to_world, uint32_t layers, bool is_sensor,
+                         bool is_animated);
 
 /* Does nothing for an object without a collider, or for the transform that it has already. */
 void collision_world_move(collision_world *world, uint32_t object,
@@ -27,8 +29,5 @@ void collision_world_commit(collision_world *world);
 
 /* Takes effect at once, without a commit. */
 void collision_world_switch(collision_world *world, uint32_t object, bool is_on);
-
-/* The pose defines this. */
-const collision_world *pose_collision_world(const struct stagedb_pose *pose);
 
 #endif
