@@ -16,7 +16,11 @@ typedef enum put_outcome {
     PUT_UPDATED,
 } put_outcome;
 
-void change_record(database *db, stagedb_change_kind kind, bool is_course, const char *id);
+/* False after a failure. */
+bool change_record(database *db, stagedb_change_kind kind, bool is_course, const char *id);
+
+/* Records an addition or an update, and says which. */
+put_outcome change_record_put(database *db, bool was_there, bool is_course, const char *id);
 
 /* The cursor of a reader that has seen everything. */
 stagedb_cursor changes_latest(database *db);
@@ -25,8 +29,5 @@ stagedb_cursor changes_latest(database *db);
  * transaction that `latest` came from. */
 stagedb_change *changes_between(database *db, stagedb_cursor seen, stagedb_cursor latest,
                                 arena *memory, size_t *count);
-
-/* Empties the feed and gives the store a name that is not random, as a pack needs. */
-void changes_restart(database *db, uint64_t store);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct course_entry {
 extern const model course_model, course_entry_model;
 
 put_outcome course_put(database *db, const course_content *course);
-bool course_set_stale(database *db, const char *id, bool is_stale);
+bool course_mark_stale(database *db, const char *id, const char *path);
 bool course_remove(database *db, const char *id);
 bool course_load(database *db, const char *id, arena *memory, course_content *course);
 

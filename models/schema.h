@@ -14,4 +14,6 @@ extern const database_schema catalog_schema;
  * notice, and start over. A writer that stays open checks database_has_moved under the lock. */
 stagedb_status catalog_open_to_write(const char *path, database **db, stagedb_error *error);
 
+bool catalog_is_pack(database *db);
+
 #endif

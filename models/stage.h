@@ -21,7 +21,7 @@ typedef struct stage_row {
     const char *gameplay_hash;
     const char *blob;
     const char *preview; /* or NULL */
-    uint64_t digest;     /* of everything but `is_stale` */
+    uint64_t digest;     /* of everything but `path` and `is_stale` */
     sql_bytes details;   /* see models/details.h */
 } stage_row;
 
@@ -30,11 +30,6 @@ typedef struct stage_object {
     const char *parent; /* a name, or NULL */
     const char *role;
 } stage_object;
-
-typedef struct text_span {
-    const char *const *items;
-    size_t count;
-} text_span;
 
 /* What a config says of a stage, beyond single values. */
 typedef struct stage_details {
@@ -57,10 +52,16 @@ extern const model stage_model;
 /* Adds a stage, or replaces the one of its id. */
 put_outcome stage_put(database *db, const stage_content *stage);
 
-/* Says whether the stage is there and its state changed. */
-bool stage_set_stale(database *db, const char *id, bool is_stale);
+/* Keeps a stage as the last good version of the file at `path`, or of its own file if that is NULL.
+ * Says whether that changed anything. Putting the stage makes it fresh again. */
+bool stage_mark_stale(database *db, const char *id, const char *path);
+void stages_mark_stale(database *db);
+
+/* In their order. */
+text_span stage_ids(database *db, arena *memory);
 
 /* These say whether the stage was there. */
+bool stage_exists(database *db, const char *id);
 bool stage_remove(database *db, const char *id);
 bool stage_load(database *db, const char *id, arena *memory, stage_content *stage);
 
@@ -69,7 +70,8 @@ typedef struct store_file {
     const char *file;
 } store_file;
 
-/* A cursor of store_file: every blob, preview and texture, once for each stage that uses it. */
-cursor store_files_scan(database *db);
+/* A cursor of store_file: the blob, preview and textures of one stage, or of all if `id` is NULL.
+ */
+cursor store_files_scan(database *db, const char *id);
 
 #endif

@@ -130,3 +130,20 @@ bool model_find(database *db, const model *type, sql clauses, arena *memory, voi
     cursor_close(&rows);
     return is_found;
 }
+
+text_span database_texts(database *db, sql statement, arena *memory) {
+    static const field fields[] = {{"text", 0, FIELD_TEXT, FIELD_REQUIRED}};
+    static const model text_model = MODEL("", const char *, fields);
+    cursor rows = cursor_open(db, &text_model, statement);
+    text_span texts;
+    texts.items = cursor_collect(&rows, memory, &texts.count);
+    return texts;
+}
+
+void *database_allocate(database *db, arena *memory, size_t count, size_t item_size) {
+    void *items = arena_try_allocate(memory, count, item_size);
+    if (items == NULL) {
+        database_fail(db, STAGEDB_ERROR_MEMORY, "out of memory");
+    }
+    return items;
+}

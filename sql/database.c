@@ -37,7 +37,7 @@ static database *connect_to(const char *path, int flags, const stagedb_allocator
         errno = sqlite3_system_errno(db->handle);
         error_from_errno(&db->failure, path, "open the database");
     } else if (connection_accept(db, result)) {
-        sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+        database_set_waiting(db, true);
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
         /* Until the file is known to be ours, even closing must not write to it. */
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
@@ -113,21 +113,25 @@ static void become_writer(database *db) {
     sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     /* With a log, NORMAL may lose the last commits to a power cut, but never half of one. */
     database_run_script(db, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
-                            "PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY");
+                            "PRAGMA journal_size_limit = 4194304");
 }
 
 stagedb_status database_open(const char *path, const database_schema *schema,
                              database_access access, const stagedb_allocator *allocator,
                              database **opened, stagedb_error *error) {
     *opened = NULL;
-    int flags = access == DATABASE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    int flags = access == DATABASE_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     database *db = connect_to(path, flags, allocator);
     if (db == NULL) {
         return ERROR_NO_MEMORY(error);
     }
+    if (access == DATABASE_READ_AT_ONCE && !connection_has_failed(db)) {
+        database_set_waiting(db, false);
+    }
     check_application(db, schema);
     int64_t version = database_integer(db, SQL("PRAGMA user_version"));
     check_version(db, schema, version);
+    database_run_script(db, "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY");
     if (access == DATABASE_WRITE) {
         become_writer(db);
         migrate(db, schema, version);
@@ -217,8 +221,8 @@ stagedb_status database_create(const char *path, const database_schema *schema,
     return status;
 }
 
-const char *database_path(const database *db) {
-    return db->path;
+void database_set_waiting(database *db, bool waits) {
+    sqlite3_busy_timeout(db->handle, waits ? BUSY_TIMEOUT_MS : 0);
 }
 
 bool database_has_moved(database *db) {

@@ -5,7 +5,8 @@
  *
  *   STAGEDB_ERROR_DAMAGED    the file is no sound database, and is best made anew
  *   STAGEDB_ERROR_VERSION    it is a newer release's or another program's, and was not touched
- *   STAGEDB_ERROR_IO         a full disk, no permission, or a lock that was held too long
+ *   STAGEDB_ERROR_IO         a full disk, or no permission
+ *   STAGEDB_ERROR_LIMIT      a lock was held for longer than the connection waits
  *   STAGEDB_ERROR_ARGUMENT   the statement is wrong, or breaks a constraint
  *
  * A connection belongs to one thread at a time. */
@@ -33,8 +34,9 @@ typedef struct database_schema {
 } database_schema;
 
 typedef enum database_access {
-    DATABASE_READ,  /* needs no permission to write, and is never blocked by a writer */
-    DATABASE_WRITE, /* migrates an older file; the caller sees to it that only one writes */
+    DATABASE_READ,         /* needs no permission to write, and is never blocked by a writer */
+    DATABASE_READ_AT_ONCE, /* and fails rather than wait for a log to be recovered or closed */
+    DATABASE_WRITE,        /* migrates an older file; the caller sees to it that only one writes */
 } database_access;
 
 /* Makes an empty database in WAL mode, in place of whatever is at `path`. Connections to the old
@@ -50,7 +52,8 @@ stagedb_status database_open(const char *path, const database_schema *schema,
 /* Rolls back what is not committed. Accepts NULL. */
 void database_close(database *db);
 
-const char *database_path(const database *db);
+/* Switches a reader between DATABASE_READ and DATABASE_READ_AT_ONCE. */
+void database_set_waiting(database *db, bool waits);
 
 /* Whether the file was deleted or replaced since it was opened. */
 bool database_has_moved(database *db);
@@ -58,7 +61,7 @@ bool database_has_moved(database *db);
 /* A reader sees one state of the file until the transaction ends. A writer takes the lock. */
 void database_begin(database *db);
 
-/* Commits, or rolls back if anything has failed and reports the first failure. */
+/* Commits what was begun, or rolls it back if anything has failed and reports the first failure. */
 stagedb_status database_commit(database *db, stagedb_error *error);
 
 /* Undoes the transaction, if there is one, and forgets any failure. */

@@ -126,11 +126,22 @@ int64_t model_count(database *db, const model *type, sql clauses) {
     return database_integer(db, query_finish(&builder));
 }
 
+static void start_select(query *builder, const model *type) {
+    query_start(builder);
+    query_add_text(builder, "SELECT ");
+    add_columns(builder, type);
+}
+
+cursor model_scan_from(database *db, const model *type, sql from) {
+    query builder;
+    start_select(&builder, type);
+    query_add(&builder, from);
+    return cursor_open(db, type, query_finish(&builder));
+}
+
 cursor model_scan(database *db, const model *type, sql clauses) {
     query builder;
-    query_start(&builder);
-    query_add_text(&builder, "SELECT ");
-    add_columns(&builder, type);
+    start_select(&builder, type);
     query_add_text(&builder, " FROM ");
     query_add_text(&builder, type->table);
     query_add(&builder, clauses);

@@ -94,6 +94,9 @@ typedef struct cursor {
 
 cursor model_scan(database *db, const model *type, sql clauses);
 
+/* Likewise where the model's table is one part of a join: `from` begins with FROM. */
+cursor model_scan_from(database *db, const model *type, sql from);
+
 /* For any SELECT whose columns are the model's fields, in their order. */
 cursor cursor_open(database *db, const model *type, sql statement);
 
@@ -102,6 +105,17 @@ bool cursor_next(cursor *rows, void *record);
 
 /* Copies the remaining rows into `memory`, as model_select does. */
 void *cursor_collect(cursor *rows, arena *memory, size_t *count);
+
+typedef struct text_span {
+    const char *const *items;
+    size_t count;
+} text_span;
+
+/* The rows of a SELECT of one column of text, copied into `memory`. */
+text_span database_texts(database *db, sql statement, arena *memory);
+
+/* Memory for what is read from a database. Running out is the connection's failure. */
+void *database_allocate(database *db, arena *memory, size_t count, size_t item_size);
 
 /* For leaving early. Closing twice is harmless. */
 void cursor_close(cursor *rows);

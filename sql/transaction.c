@@ -26,6 +26,7 @@ static stagedb_status status_of_result(int result) {
     case SQLITE_NOTADB:
     case SQLITE_ERROR: /* our own statements are sound, so a table or a column has gone */
         return STAGEDB_ERROR_DAMAGED;
+    case SQLITE_BUSY:
     case SQLITE_TOOBIG:
         return STAGEDB_ERROR_LIMIT;
     case SQLITE_CONSTRAINT:
@@ -73,7 +74,9 @@ static void end_transaction(database *db) {
 }
 
 stagedb_status database_commit(database *db, stagedb_error *error) {
-    database_run(db, SQL("COMMIT"));
+    if (db->is_in_transaction) {
+        database_run(db, SQL("COMMIT"));
+    }
     end_transaction(db);
     return database_check(db, error);
 }

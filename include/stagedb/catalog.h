@@ -159,19 +159,19 @@ STAGEDB_API const char *stagedb_catalog_texture_folder(const stagedb_catalog *ca
 /* A list of entries, without opening any blob. A NULL query asks for all. A filter that nothing
  * passes, such as an unknown id or course, gives an empty list. */
 STAGEDB_API stagedb_status stagedb_catalog_select(stagedb_catalog *catalog,
-                                                  const stagedb_query *query,
+                                                  const stagedb_query *filters,
                                                   stagedb_list **entries, stagedb_error *error);
 
-/* How many entries a query would give without its offset and limit. `query` may be NULL. */
+/* How many entries a query would give without its offset and limit. `filters` may be NULL. */
 STAGEDB_API stagedb_status stagedb_catalog_count(stagedb_catalog *catalog,
-                                                 const stagedb_query *query, size_t *count,
+                                                 const stagedb_query *filters, size_t *count,
                                                  stagedb_error *error);
 
 /* A list of the tags, worlds or authors in use, sorted as names are. With a query, only the stages
- * that pass its filters are counted. `query` may be NULL. */
+ * that pass its filters are counted. `filters` may be NULL. */
 STAGEDB_API stagedb_status stagedb_catalog_facets(stagedb_catalog *catalog, stagedb_facet_kind kind,
-                                                  const stagedb_query *query, stagedb_list **facets,
-                                                  stagedb_error *error);
+                                                  const stagedb_query *filters,
+                                                  stagedb_list **facets, stagedb_error *error);
 
 /* A list of all courses, by id. `language` is as in a query, and may be NULL. */
 STAGEDB_API stagedb_status stagedb_catalog_courses(stagedb_catalog *catalog, const char *language,
@@ -183,11 +183,11 @@ STAGEDB_API stagedb_status stagedb_catalog_open_stage(stagedb_catalog *catalog, 
                                                       const stagedb_stage_options *options,
                                                       stagedb_stage **stage, stagedb_error *error);
 
-/* A list of what has changed since `cursor`, which it moves on. Call it every frame: it never
- * waits, and while nothing changes it allocates nothing and sets *changes to NULL. An id comes
- * once, with the net effect. START_OVER comes alone: for a zeroed cursor, when the store was
+/* A list of what has changed since the cursor `seen`, which it moves on. Call it every frame: it
+ * never waits, and while nothing changes it allocates nothing and sets *changes to NULL. An id
+ * comes once, with the net effect. START_OVER comes alone: for a zeroed cursor, when the store was
  * rebuilt or the pack replaced, and when the cursor is more than 16,384 changes behind. */
-STAGEDB_API stagedb_status stagedb_catalog_poll(stagedb_catalog *catalog, stagedb_cursor *cursor,
+STAGEDB_API stagedb_status stagedb_catalog_poll(stagedb_catalog *catalog, stagedb_cursor *seen,
                                                 stagedb_list **changes, stagedb_error *error);
 
 /* A NULL list is an empty one, in all of the calls below. */

@@ -1,0 +1,68 @@
+/* Putting, loading and removing courses. */
+#include "models/course.h"
+
+static const field course_fields[] = {
+    SERIAL(course_row, key),     FIELD(course_row, id),     OPTIONAL(course_row, path),
+    FIELD(course_row, is_stale), FIELD(course_row, digest),
+};
+
+static const field entry_fields[] = {
+    KEY(course_entry, course),
+    KEY(course_entry, position),
+    FIELD(course_entry, stage_id),
+};
+
+const model course_model = MODEL("courses", course_row, course_fields);
+const model course_entry_model = MODEL("course_entries", course_entry, entry_fields);
+
+static uint64_t digest_course(const course_content *course) {
+    uint64_t digest = model_hash(&course_model, &(course_row){.id = course->row.id}, 0);
+    for (size_t i = 0; i < course->stages.count; i++) {
+        course_entry entry = {.stage_id = course->stages.items[i]};
+        digest = model_hash(&course_entry_model, &entry, digest);
+    }
+    return titles_hash(&course->titles, digest);
+}
+
+put_outcome course_put(database *db, const course_content *course) {
+    course_row row = course->row;
+    row.key = 0;
+    row.digest = digest_course(course);
+    sql identical = SQL("WHERE digest = ? AND id = ? AND is_stale = ? AND path IS ?", row.digest,
+                        row.id, row.is_stale, row.path);
+    if (model_count(db, &course_model, identical) > 0) {
+        return PUT_IDENTICAL;
+    }
+    bool was_there = model_delete(db, &course_model, SQL("WHERE id = ?", row.id)) > 0;
+    int64_t key = model_insert(db, &course_model, &row);
+    titles_insert(db, &course_title_model, key, &course->titles);
+    for (size_t i = 0; i < course->stages.count; i++) {
+        course_entry entry = {key, (int64_t)i, course->stages.items[i]};
+        model_insert(db, &course_entry_model, &entry);
+    }
+    return change_record_put(db, was_there, true, row.id);
+}
+
+bool course_mark_stale(database *db, const char *id, const char *path) {
+    sql update = SQL("UPDATE courses SET is_stale = TRUE, path = ifnull(?2, path)"
+                     " WHERE id = ?1 AND (NOT is_stale OR path IS NOT ifnull(?2, path))",
+                     id, path);
+    return database_run(db, update) > 0 && change_record(db, STAGEDB_CHANGE_UPDATED, true, id);
+}
+
+bool course_remove(database *db, const char *id) {
+    return model_delete(db, &course_model, SQL("WHERE id = ?", id)) > 0 &&
+           change_record(db, STAGEDB_CHANGE_REMOVED, true, id);
+}
+
+bool course_load(database *db, const char *id, arena *memory, course_content *course) {
+    if (!model_find(db, &course_model, SQL("WHERE id = ?", id), memory, &course->row)) {
+        return false;
+    }
+    int64_t key = course->row.key;
+    course->titles = titles_select(db, &course_title_model, key, memory);
+    course->stages = database_texts(
+        db, SQL("SELECT stage_id FROM course_entries WHERE course = ? ORDER BY position", key),
+        memory);
+    return true;
+}

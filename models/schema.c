@@ -1,0 +1,164 @@
+/* The catalog's tables and views. A released script never changes: add a migration instead. */
+#include "models/schema.h"
+
+#include "base/error.h"
+#include "models/ledger.h"
+
+/* `identity` tells a rebuilt store from the one that a cursor came from. */
+static const char store_tables[] =
+    "CREATE TABLE store (identity INTEGER NOT NULL, stage_count INTEGER NOT NULL,"
+    "  is_pack INTEGER NOT NULL);"
+    "INSERT INTO store VALUES (random() | 1, 0, FALSE);"
+
+    "CREATE TABLE changes (position INTEGER PRIMARY KEY, kind INTEGER NOT NULL,"
+    "  is_course INTEGER NOT NULL, id TEXT NOT NULL);";
+
+static const char stage_tables[] =
+    "CREATE TABLE stages (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, path TEXT,"
+    "  is_stale INTEGER NOT NULL, world TEXT, difficulty INTEGER, time_limit REAL NOT NULL,"
+    "  object_count INTEGER NOT NULL, triangle_count INTEGER NOT NULL,"
+    "  gameplay_hash TEXT NOT NULL, blob TEXT NOT NULL, preview TEXT, digest INTEGER NOT NULL,"
+    "  details BLOB NOT NULL);"
+    "CREATE INDEX stages_by_gameplay_hash ON stages (gameplay_hash);"
+    "CREATE TRIGGER stage_added AFTER INSERT ON stages BEGIN"
+    "  UPDATE store SET stage_count = stage_count + 1; END;"
+    "CREATE TRIGGER stage_removed AFTER DELETE ON stages BEGIN"
+    "  UPDATE store SET stage_count = stage_count - 1; END;"
+
+    "CREATE TABLE stage_titles (owner INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  is_description INTEGER NOT NULL, position INTEGER NOT NULL, language TEXT NOT NULL,"
+    "  text TEXT NOT NULL, PRIMARY KEY (owner, is_description, position)) WITHOUT ROWID;"
+
+    "CREATE TABLE properties (stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  name TEXT NOT NULL, type INTEGER NOT NULL, text TEXT NOT NULL, number REAL NOT NULL,"
+    "  PRIMARY KEY (stage, name)) WITHOUT ROWID;"
+
+    "CREATE TABLE objects (stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  position INTEGER NOT NULL, name TEXT NOT NULL, parent TEXT, role TEXT NOT NULL,"
+    "  PRIMARY KEY (stage, position)) WITHOUT ROWID;"
+
+    "CREATE TABLE textures (stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  file TEXT NOT NULL, PRIMARY KEY (stage, file)) WITHOUT ROWID;";
+
+/* See models/index.h. */
+static const char index_tables[] =
+    "CREATE TABLE labels (kind TEXT NOT NULL, value TEXT NOT NULL,"
+    "  stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  PRIMARY KEY (kind, value, stage)) WITHOUT ROWID;"
+    "CREATE INDEX labels_by_stage ON labels (stage);"
+    "CREATE TABLE label_counts (kind TEXT NOT NULL, value TEXT NOT NULL,"
+    "  stage_count INTEGER NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID;"
+    "CREATE TRIGGER label_added AFTER INSERT ON labels BEGIN"
+    "  INSERT INTO label_counts VALUES (new.kind, new.value, 1)"
+    "    ON CONFLICT (kind, value) DO UPDATE SET stage_count = stage_count + 1; END;"
+    "CREATE TRIGGER label_removed AFTER DELETE ON labels BEGIN"
+    "  UPDATE label_counts SET stage_count = stage_count - 1"
+    "    WHERE kind = old.kind AND value = old.value;"
+    "  DELETE FROM label_counts WHERE kind = old.kind AND value = old.value AND stage_count = 0;"
+    "END;"
+
+    "CREATE TABLE languages (ordering INTEGER PRIMARY KEY, tag TEXT NOT NULL UNIQUE);"
+    "INSERT INTO languages VALUES (3, '');"
+    "CREATE TABLE ranks (ordering INTEGER NOT NULL, sort_key TEXT NOT NULL,"
+    "  stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
+    "  PRIMARY KEY (ordering, sort_key)) WITHOUT ROWID;"
+    "CREATE UNIQUE INDEX ranks_by_stage ON ranks (stage, ordering);"
+
+    "CREATE TABLE searches (stage INTEGER PRIMARY KEY REFERENCES stages ON DELETE CASCADE,"
+    "  text TEXT NOT NULL);";
+
+static const char course_tables[] =
+    "CREATE TABLE courses (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, path TEXT,"
+    "  is_stale INTEGER NOT NULL, digest INTEGER NOT NULL);"
+
+    "CREATE TABLE course_titles (owner INTEGER NOT NULL REFERENCES courses ON DELETE CASCADE,"
+    "  is_description INTEGER NOT NULL, position INTEGER NOT NULL, language TEXT NOT NULL,"
+    "  text TEXT NOT NULL, PRIMARY KEY (owner, is_description, position)) WITHOUT ROWID;"
+
+    "CREATE TABLE course_entries (course INTEGER NOT NULL REFERENCES courses ON DELETE CASCADE,"
+    "  position INTEGER NOT NULL, stage_id TEXT NOT NULL,"
+    "  PRIMARY KEY (course, position)) WITHOUT ROWID;";
+
+/* The text that translations_choose gives when no language is asked for. */
+#define DEFAULT_TITLE(table, is_description)                                                       \
+    "(SELECT text FROM " table " WHERE owner = key AND is_description = " is_description           \
+    " ORDER BY language <> '', language NOT LIKE 'en', language NOT LIKE 'en-%', position)"
+
+/* What docs/sql.md promises to other languages. */
+/* clang-format off */
+static const char views[] =
+    "CREATE VIEW v_stages AS SELECT id,"
+    "  coalesce(" DEFAULT_TITLE("stage_titles", "0") ", id) AS name,"
+    "  coalesce(" DEFAULT_TITLE("stage_titles", "1") ", '') AS description,"
+    "  path, CASE WHEN is_stale THEN 'stale' ELSE 'ok' END AS state, world, difficulty,"
+    "  nullif(time_limit, 0) AS time_limit, object_count, triangle_count, gameplay_hash, blob,"
+    "  preview FROM stages;"
+    "CREATE VIEW v_stage_names AS SELECT id AS stage_id, language, text AS name"
+    "  FROM stages JOIN stage_titles ON owner = key AND is_description = 0;"
+    "CREATE VIEW v_stage_descriptions AS SELECT id AS stage_id, language, text AS description"
+    "  FROM stages JOIN stage_titles ON owner = key AND is_description = 1;"
+    "CREATE VIEW v_stage_tags AS SELECT id AS stage_id, value AS tag"
+    "  FROM stages JOIN labels ON stage = key AND kind = 'tag';"
+    "CREATE VIEW v_stage_authors AS SELECT id AS stage_id, value AS author"
+    "  FROM stages JOIN labels ON stage = key AND kind = 'author';"
+    "CREATE VIEW v_stage_properties AS SELECT id AS stage_id, name,"
+    "  CASE type WHEN 1 THEN 'number' WHEN 2 THEN 'boolean' WHEN 3 THEN 'vector' ELSE 'text' END"
+    "  AS type, text, CASE WHEN type IN (1, 2) THEN number END AS number"
+    "  FROM stages JOIN properties ON stage = key;"
+    "CREATE VIEW v_stage_objects AS SELECT id AS stage_id, position, name, parent, role"
+    "  FROM stages JOIN objects ON stage = key;"
+    "CREATE VIEW v_stage_textures AS SELECT id AS stage_id, file"
+    "  FROM stages JOIN textures ON stage = key;"
+    "CREATE VIEW v_courses AS SELECT id,"
+    "  coalesce(" DEFAULT_TITLE("course_titles", "0") ", id) AS name,"
+    "  coalesce(" DEFAULT_TITLE("course_titles", "1") ", '') AS description,"
+    "  path, CASE WHEN is_stale THEN 'stale' ELSE 'ok' END AS state FROM courses;"
+    "CREATE VIEW v_course_names AS SELECT id AS course_id, language, text AS name"
+    "  FROM courses JOIN course_titles ON owner = key AND is_description = 0;"
+    "CREATE VIEW v_course_descriptions AS SELECT id AS course_id, language, text AS description"
+    "  FROM courses JOIN course_titles ON owner = key AND is_description = 1;"
+    "CREATE VIEW v_course_stages AS SELECT id AS course_id, position, stage_id"
+    "  FROM courses JOIN course_entries ON course = key;";
+/* clang-format on */
+
+static const migration migrations[] = {
+    {1, store_tables},  {1, stage_tables}, {1, index_tables},
+    {1, course_tables}, {1, views},        {1, ledger_schema},
+};
+
+const database_schema catalog_schema = {
+    .name = "stagedb catalog",
+    .application_id = 0x53746744, /* "StgD" */
+    .migrations = migrations,
+    .migration_count = COUNT_OF(migrations),
+};
+
+bool catalog_is_pack(database *db) {
+    return database_integer(db, SQL("SELECT is_pack FROM store")) != 0;
+}
+
+static stagedb_status open_existing(const char *path, database **db, stagedb_error *error) {
+    stagedb_status status = database_open(path, &catalog_schema, DATABASE_WRITE, NULL, db, error);
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    if (catalog_is_pack(*db)) {
+        database_fail(*db, STAGEDB_ERROR_VERSION,
+                      "this is a pack, which only 'stagedb pack' writes");
+    }
+    status = database_check(*db, error);
+    if (status != STAGEDB_OK) {
+        database_close(*db);
+        *db = NULL;
+    }
+    return status;
+}
+
+stagedb_status catalog_open_to_write(const char *path, database **db, stagedb_error *error) {
+    stagedb_status status = open_existing(path, db, error);
+    if (status != STAGEDB_ERROR_NOT_FOUND) {
+        return status;
+    }
+    status = database_create(path, &catalog_schema, error);
+    return status == STAGEDB_OK ? open_existing(path, db, error) : status;
+}
