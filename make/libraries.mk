@@ -1,0 +1,38 @@
+# The two libraries, static and shared. libstagedb holds all of libstagedb-runtime, so a game links
+# one or the other. `make libraries` needs only SQLite, utf8proc and xxHash's header.
+
+OBJCOPY ?= objcopy
+ABI_VERSION := 0
+LIBRARY_NAMES := stagedb-runtime stagedb
+OBJECTS_stagedb-runtime := $(call objects,$(LIBRARY_BASE_SOURCES) $(RUNTIME_SOURCES))
+OBJECTS_stagedb := $(OBJECTS_stagedb-runtime) $(call objects,$(CATALOG_SOURCES))
+NEEDS_stagedb-runtime := -lm
+NEEDS_stagedb := -lsqlite3 -lutf8proc -lm
+
+STATIC_LIBRARIES := $(LIBRARY_NAMES:%=$(BUILD)/lib%.a)
+SHARED_LIBRARIES := $(LIBRARY_NAMES:%=$(BUILD)/lib%.so)
+
+.PHONY: libraries
+all: libraries
+libraries: $(STATIC_LIBRARIES) $(SHARED_LIBRARIES)
+
+# A section for each function lets the linker leave out what no public call reaches.
+$(OBJECTS_stagedb): COMPILE += -ffunction-sections -fdata-sections
+
+$(foreach name,$(LIBRARY_NAMES),$(eval \
+	$(BUILD)/lib$(name).a $(BUILD)/lib$(name).so.$(VERSION): $(OBJECTS_$(name))))
+
+# Joined into one object, the inner names can be made local, and cannot collide with a game's.
+$(STATIC_LIBRARIES): $(BUILD)/lib%.a:
+	@echo "link $@"
+	$(Q)$(CC) -r -nostdlib $^ -o $(BUILD)/objects/lib$*.o
+	$(Q)$(OBJCOPY) --localize-hidden $(BUILD)/objects/lib$*.o
+	$(Q)rm -f $@ && $(AR) qcsD $@ $(BUILD)/objects/lib$*.o
+
+$(SHARED_LIBRARIES:=.$(VERSION)): $(BUILD)/lib%.so.$(VERSION):
+	@echo "link $@"
+	$(Q)$(LINK) -shared -Wl,-soname,lib$*.so.$(ABI_VERSION) -Wl,--gc-sections \
+		$(if $(FLAVOUR),,-Xlinker --no-undefined) $^ $(NEEDS_$*) -o $@
+
+$(SHARED_LIBRARIES): %: %.$(VERSION)
+	$(Q)ln -sf $(<F) $@.$(ABI_VERSION) && ln -sf $(@F).$(ABI_VERSION) $@
