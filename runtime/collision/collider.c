@@ -38,11 +38,6 @@ bool collider_triangle(const collider *mesh, uint32_t id, stagedb_triangle *tria
     if (!collider_has_leaf(mesh, leaf) || lane >= child_count(leaf)) {
         return false;
     }
-    for (size_t corner = 0; corner < 3; corner++) {
-        triangle->corners[corner] = collider_corner(mesh, leaf, lane, corner);
-    }
-    uint32_t surface = mesh->records[child_first(leaf) + lane].surface;
-    triangle->material = surface_material(surface);
-    triangle->exposed_edges = surface_exposed_edges(surface);
+    *triangle = collider_leaf_triangle(mesh, leaf, lane);
     return true;
 }

@@ -37,12 +37,23 @@ static inline bool collider_has_leaf(const collider *mesh, uint32_t leaf) {
     return child_first(leaf) + child_count(leaf) <= mesh->triangle_count;
 }
 
+static inline const float *collider_leaf_rows(const collider *mesh, uint32_t leaf) {
+    return mesh->corners + (size_t)child_first(leaf) * LEAF_ROWS;
+}
+
 /* The leaf and the lane must exist. */
-static inline vec3 collider_corner(const collider *mesh, uint32_t leaf, uint32_t lane,
-                                   size_t corner) {
-    size_t count = child_count(leaf);
-    const float *x = mesh->corners + (size_t)child_first(leaf) * LEAF_ROWS + 3 * corner * count;
-    return (vec3){x[lane], x[count + lane], x[2 * count + lane]};
+static inline stagedb_triangle collider_leaf_triangle(const collider *mesh, uint32_t leaf,
+                                                      uint32_t lane) {
+    size_t row = child_count(leaf);
+    const float *column = collider_leaf_rows(mesh, leaf) + lane;
+    uint32_t surface = mesh->records[child_first(leaf) + lane].surface;
+    return (stagedb_triangle){
+        .corners = {{column[0 * row], column[1 * row], column[2 * row]},
+                    {column[3 * row], column[4 * row], column[5 * row]},
+                    {column[6 * row], column[7 * row], column[8 * row]}},
+        .material = surface_material(surface),
+        .exposed_edges = surface_exposed_edges(surface),
+    };
 }
 
 #endif

@@ -1,0 +1,136 @@
+/* The queries that go by bounds alone. Each tests every object's and triangle's own bounds, so that
+ * what it lists does not depend on which of them share a node. */
+#ifndef RUNTIME_COLLISION_KERNELS_CANDIDATES_H
+#define RUNTIME_COLLISION_KERNELS_CANDIDATES_H
+
+#include "runtime/collision/kernels/leaf.h"
+
+static void list_object(list_query *query, const world_object *object) {
+    if (box_meets(query->box, object_bounds(&query->search, object))) {
+        id_list_add(&query->found, object->index, 0);
+    }
+}
+
+static void box_objects(list_query *query) {
+    visit_objects_in_box(query, list_object);
+}
+
+/* Holds a finite box of the world. */
+static inline stagedb_box local_box_bounds(const world_object *object, const placement *place,
+                                           stagedb_box box) {
+    vec3 half = vec3_scale(vec3_subtract(box.upper, box.lower), 0.5F);
+    const vec3 *rows = place->inverse_rows;
+    vec3 local_half = {vec3_dot(vec3_absolute(rows[0]), half),
+                       vec3_dot(vec3_absolute(rows[1]), half),
+                       vec3_dot(vec3_absolute(rows[2]), half)};
+    float margin = rounding_margin(object, place, box_magnitude(box));
+    return box_around(placement_local_point(place, vec3_add(box.lower, half)),
+                      vec3_add_scaled(local_half, place->stretch, margin));
+}
+
+KERNEL void list_triangles_in_box(list_query *query, const world_object *object) {
+    const placement *place = search_placement(&query->search, object);
+    const collider *mesh = &object->mesh;
+    stagedb_box clipped = box_intersection(query->box, object_bounds(&query->search, object));
+    if (box_is_empty(clipped)) {
+        return;
+    }
+    stagedb_box bounds = local_box_bounds(object, place, clipped);
+    node_probe probe = node_probe_from(&mesh->tree.grid, bounds);
+    boxes local_box = boxes_all(bounds);
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(&mesh->tree, stack);
+    for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
+        uint32_t bits = leaf_lanes_in_box(mesh, leaf, &local_box);
+        if (bits != 0) {
+            triangles placed = leaf_load_placed(mesh, place, leaf, AXES_AS_THEY_ARE);
+            bits &= boxes_meet(triangles_bounds(placed), boxes_all(clipped));
+            list_lanes(query, object, leaf, bits);
+        }
+    }
+}
+
+static void box_candidates(list_query *query) {
+    visit_objects_in_box(query, list_triangles_in_box);
+}
+
+/* A step's sphere and segment, in an object's space. */
+typedef struct step_probe {
+    node_probe sphere_for_nodes;
+    line_probe way_for_nodes;
+    boxes sphere;
+    thick_line way;
+    bool way_matters; /* false while it stays in the sphere's box, as a ball's mostly does */
+} step_probe;
+
+static inline void step_probe_fill(step_probe *probe, const list_query *query,
+                                   const world_object *object) {
+    const placement *place = search_placement(&query->search, object);
+    const stagedb_step_shape *shape = &query->shape;
+    const tree_grid *grid = &object->mesh.tree.grid;
+    stagedb_box sphere = local_sphere_bounds(object, place, shape->center, shape->radius);
+    probe->sphere_for_nodes = node_probe_from(grid, sphere);
+    probe->sphere = boxes_all(sphere);
+    probe->way = local_line(object, place, shape->from, vec3_subtract(shape->to, shape->from), 0);
+    probe->way_matters = !box_contains(sphere, line_bounds(&probe->way, 1));
+    /* Twice the padding, so that a node's test rounds in favour of all that a triangle's accepts.
+     */
+    thick_line wider = {probe->way.from, probe->way.direction, vec3_scale(probe->way.padding, 2)};
+    probe->way_for_nodes = line_probe_from(grid, &wider);
+}
+
+static inline uint32_t walk_next_in_step(walk *state, const step_probe *probe) {
+    while (state->height > 0) {
+        uint32_t child = state->stack[--state->height].child;
+        for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
+            uint32_t bits = node_meets(node, &probe->sphere_for_nodes);
+            lanes entry;
+            bits |= probe->way_matters ? node_crossed(node, &probe->way_for_nodes, 1, &entry) : 0;
+            child = bits != 0 ? walk_descend(state, node, bits) : CHILD_NONE;
+        }
+        if (child_is_leaf(child)) {
+            return child;
+        }
+    }
+    return CHILD_NONE;
+}
+
+/* The slab test, on triangles' own bounds. */
+static inline uint32_t boxes_crossed(boxes bounds, const thick_line *line) {
+    boxes start = boxes_all(box_around(line->from, line->padding));
+    vec3 way = line->direction;
+    vectors factor = vectors_all((vec3){1 / way.x, 1 / way.y, 1 / way.z});
+    vectors to_lower = vectors_multiply(vectors_subtract(bounds.lower, start.upper), factor);
+    vectors to_upper = vectors_multiply(vectors_subtract(bounds.upper, start.lower), factor);
+    vectors entry = vectors_minimum(to_lower, to_upper);
+    vectors exit = vectors_maximum(to_lower, to_upper);
+    return mask_bits(is_at_most(maximum(maximum(entry.x, entry.y), maximum(entry.z, lanes_all(0))),
+                                minimum(minimum(exit.x, exit.y), minimum(exit.z, lanes_all(1)))));
+}
+
+KERNEL void list_triangles_in_step(list_query *query, const world_object *object) {
+    const collider *mesh = &object->mesh;
+    if (id_key(object->index, UINT32_MAX) < query->lowest_key ||
+        !(query->search.flags & STAGEDB_FILTER_LOCAL || box_meets(query->box, object->bounds))) {
+        return;
+    }
+    step_probe probe;
+    step_probe_fill(&probe, query, object);
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(&mesh->tree, stack);
+    for (uint32_t leaf; (leaf = walk_next_in_step(&state, &probe)) != CHILD_NONE;) {
+        uint32_t present = leaf_lanes(mesh, leaf);
+        if (present != 0) {
+            boxes bounds = triangles_bounds(leaf_load(mesh, leaf, AXES_AS_THEY_ARE));
+            uint32_t bits = boxes_meet(bounds, probe.sphere);
+            bits |= probe.way_matters ? boxes_crossed(bounds, &probe.way) : 0;
+            list_lanes(query, object, leaf, bits & present);
+        }
+    }
+}
+
+static void step_candidates(list_query *query) {
+    visit_objects_in_box(query, list_triangles_in_step);
+}
+
+#endif

@@ -1,0 +1,141 @@
+/* The upper half of every query: finding the objects to look into. */
+#ifndef RUNTIME_COLLISION_KERNELS_OBJECTS_H
+#define RUNTIME_COLLISION_KERNELS_OBJECTS_H
+
+#include "runtime/collision/kernels/walk.h"
+
+typedef void list_visitor(list_query *query, const world_object *object);
+typedef void hit_visitor(hit_query *query, const world_object *object);
+
+/* The object, or NULL if the filter leaves it out. */
+static inline const world_object *admit(const search *scope, uint32_t index) {
+    if (index >= scope->world->object_count || index == scope->ignored) {
+        return NULL;
+    }
+    const world_object *object = &scope->world->objects[index];
+    bool is_wanted = object->is_sensor
+                         ? scope->flags & (STAGEDB_FILTER_SENSORS | STAGEDB_FILTER_NO_SOLIDS)
+                         : !(scope->flags & STAGEDB_FILTER_NO_SOLIDS);
+    bool is_there = object->is_on && (object->is_in_range || scope->flags & STAGEDB_FILTER_LOCAL);
+    return is_wanted && is_there && object->layers & scope->layers ? object : NULL;
+}
+
+/* How far rounding may move a result, for a query whose own numbers are of the size `magnitude`. It
+ * is never zero, since a collapsed placement multiplies it by infinity. */
+static inline float rounding_margin(const world_object *object, const placement *place,
+                                    float magnitude) {
+    return (place->gain * object->magnitude + place->offset + magnitude) * ROUNDING_SHARE + FLT_MIN;
+}
+
+/* Half the size of the local box that holds a sphere of the world, with room for rounding. */
+static inline vec3 local_padding(const world_object *object, const placement *place, vec3 center,
+                                 float radius) {
+    float margin = rounding_margin(object, place, vec3_magnitude(center) + radius);
+    return vec3_scale(place->stretch, radius + margin);
+}
+
+static inline stagedb_box local_sphere_bounds(const world_object *object, const placement *place,
+                                              vec3 center, float radius) {
+    return box_around(placement_local_point(place, center),
+                      local_padding(object, place, center, radius));
+}
+
+static inline thick_line local_line(const world_object *object, const placement *place, vec3 from,
+                                    vec3 direction, float radius) {
+    return (thick_line){
+        placement_local_point(place, from),
+        placement_local_direction(place, direction),
+        local_padding(object, place, from, radius),
+    };
+}
+
+static inline stagedb_box line_bounds(const thick_line *line, float limit) {
+    vec3 end = vec3_add_scaled(line->from, line->direction, limit);
+    return box_grow(box_between(line->from, end), line->padding);
+}
+
+static inline stagedb_box object_bounds(const search *scope, const world_object *object) {
+    return scope->flags & STAGEDB_FILTER_LOCAL ? object->mesh.bounds : object->bounds;
+}
+
+static inline void visit_for_list(list_query *query, uint32_t index, list_visitor *visit) {
+    const world_object *object = admit(&query->search, index);
+    if (object != NULL) {
+        visit(query, object);
+    }
+}
+
+static inline void visit_for_hit(hit_query *query, uint32_t index, hit_visitor *visit) {
+    const world_object *object = admit(&query->search, index);
+    if (object != NULL) {
+        visit(query, object);
+    }
+}
+
+KERNEL void walk_objects_in_box(list_query *query, const tree *objects, list_visitor *visit) {
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(objects, stack);
+    node_probe probe = node_probe_from(&objects->grid, query->box);
+    for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
+        visit_for_list(query, child_first(leaf), visit);
+    }
+}
+
+static inline void visit_objects_in_box(list_query *query, list_visitor *visit) {
+    if (query->search.only != STAGEDB_NONE) {
+        visit_for_list(query, query->search.only, visit);
+        return;
+    }
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        const tree *objects = &query->search.world->trees[kind].tree;
+        if (objects->root != CHILD_NONE) {
+            walk_objects_in_box(query, objects, visit);
+        }
+    }
+}
+
+/* The objects' bounds have room for their own share of the rounding. */
+static inline vec3 world_padding(const hit_query *query) {
+    float margin = (vec3_magnitude(query->from) + query->radius) * ROUNDING_SHARE;
+    return vec3_all(query->radius + margin);
+}
+
+KERNEL void walk_objects_on_line(hit_query *query, const tree *objects, hit_visitor *visit) {
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(objects, stack);
+    thick_line line = {query->from, query->direction, world_padding(query)};
+    line_probe probe = line_probe_from(&objects->grid, &line);
+    for (uint32_t leaf;
+         (leaf = walk_next_on_line(&state, &probe, query->best.measure)) != CHILD_NONE;) {
+        visit_for_hit(query, child_first(leaf), visit);
+    }
+}
+
+KERNEL void walk_objects_near(hit_query *query, const tree *objects, hit_visitor *visit) {
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(objects, stack);
+    point_probe probe =
+        point_probe_from(&objects->grid, query->from, world_padding(query), vec3_all(1));
+    for (uint32_t leaf;
+         (leaf = walk_next_near(&state, &probe, query->best.measure)) != CHILD_NONE;) {
+        visit_for_hit(query, child_first(leaf), visit);
+    }
+}
+
+typedef void ordered_walker(hit_query *query, const tree *objects, hit_visitor *visit);
+
+static inline void visit_objects_in_order(hit_query *query, ordered_walker *walk_objects,
+                                          hit_visitor *visit) {
+    if (query->search.only != STAGEDB_NONE) {
+        visit_for_hit(query, query->search.only, visit);
+        return;
+    }
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        const tree *objects = &query->search.world->trees[kind].tree;
+        if (objects->root != CHILD_NONE) {
+            walk_objects(query, objects, visit);
+        }
+    }
+}
+
+#endif

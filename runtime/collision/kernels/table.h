@@ -1,0 +1,16 @@
+/* The end of each file of paths/: compiles the kernels over that file's lanes, and names them. */
+#include "runtime/collision/kernels/candidates.h"
+#include "runtime/collision/kernels/distance.h"
+#include "runtime/collision/kernels/segment.h"
+#include "runtime/collision/kernels/sweep.h"
+
+const collision_path PATH_TABLE = {
+    .name = PATH_NAME,
+    .cast_segment = cast_segment,
+    .cast_sphere = cast_sphere,
+    .closest_point = closest_point,
+    .overlap_sphere = overlap_sphere,
+    .box_candidates = box_candidates,
+    .step_candidates = step_candidates,
+    .box_objects = box_objects,
+};

@@ -1,0 +1,72 @@
+/* Eight vectors at once, in the order of operations of base/vector.h. */
+#ifndef RUNTIME_COLLISION_KERNELS_VECTORS_H
+#define RUNTIME_COLLISION_KERNELS_VECTORS_H
+
+/* A kernel has all that it calls compiled into it, so that lanes stay in registers. */
+#ifdef __GNUC__
+#define KERNEL static __attribute__((flatten, noinline))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define KERNEL static
+#define PREFETCH(address) (void)(address)
+#endif
+
+typedef struct vectors {
+    lanes x, y, z;
+} vectors;
+
+static inline vectors vectors_all(vec3 v) {
+    return (vectors){lanes_all(v.x), lanes_all(v.y), lanes_all(v.z)};
+}
+
+static inline vectors vectors_subtract(vectors a, vectors b) {
+    return (vectors){subtract(a.x, b.x), subtract(a.y, b.y), subtract(a.z, b.z)};
+}
+
+static inline vectors vectors_multiply(vectors a, vectors b) {
+    return (vectors){multiply(a.x, b.x), multiply(a.y, b.y), multiply(a.z, b.z)};
+}
+
+/* a - b * factor */
+static inline vectors vectors_subtract_scaled(vectors a, vectors b, lanes factor) {
+    return vectors_subtract(a, vectors_multiply(b, (vectors){factor, factor, factor}));
+}
+
+static inline vectors vectors_minimum(vectors a, vectors b) {
+    return (vectors){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
+}
+
+static inline vectors vectors_maximum(vectors a, vectors b) {
+    return (vectors){maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
+}
+
+static inline mask vectors_are_at_most(vectors a, vectors b) {
+    return both(both(is_at_most(a.x, b.x), is_at_most(a.y, b.y)), is_at_most(a.z, b.z));
+}
+
+static inline lanes dot(vectors a, vectors b) {
+    return add(add(multiply(a.x, b.x), multiply(a.y, b.y)), multiply(a.z, b.z));
+}
+
+static inline vectors cross(vectors a, vectors b) {
+    return (vectors){
+        subtract(multiply(a.y, b.z), multiply(a.z, b.y)),
+        subtract(multiply(a.z, b.x), multiply(a.x, b.z)),
+        subtract(multiply(a.x, b.y), multiply(a.y, b.x)),
+    };
+}
+
+/* The first lane of a set that is not empty. To visit all, clear it with `bits &= bits - 1`. */
+static inline uint32_t first_lane(uint32_t bits) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctz(bits);
+#else
+    uint32_t lane = 0;
+    while ((bits >> lane & 1) == 0) {
+        lane++;
+    }
+    return lane;
+#endif
+}
+
+#endif

@@ -1,0 +1,189 @@
+/* Building and mending the tree over objects. */
+#include "runtime/collision/object_tree.h"
+
+#include "base/allocator.h"
+
+enum {
+    TOLERATED_LOOSENESS = 2,
+    HIGHEST_MIDDLE_BIT = 1 << 15,
+};
+
+#define NO_SEAT UINT32_MAX
+
+typedef struct tree_item {
+    uint16_t middle[3];
+    uint32_t member;
+} tree_item;
+
+bool object_tree_reserve(object_tree *objects, const stagedb_allocator *allocator,
+                         uint32_t capacity) {
+    /* All nodes are full, but for one on each level. */
+    size_t node_capacity = capacity / (TREE_WIDTH - 1) + TREE_MAX_DEPTH;
+    objects->members = allocator_allocate(allocator, capacity + 1, sizeof(tree_member));
+    objects->items = allocator_allocate(allocator, capacity + 1, sizeof(tree_item));
+    objects->nodes = allocator_allocate(allocator, node_capacity, sizeof(tree_node));
+    objects->node_seats = allocator_allocate(allocator, node_capacity, sizeof(uint32_t));
+    objects->tree.nodes = objects->nodes;
+    return objects->members != NULL && objects->items != NULL && objects->nodes != NULL &&
+           objects->node_seats != NULL;
+}
+
+void object_tree_release(object_tree *objects, const stagedb_allocator *allocator) {
+    allocator_release(allocator, objects->members);
+    allocator_release(allocator, objects->items);
+    allocator_release(allocator, objects->nodes);
+    allocator_release(allocator, objects->node_seats);
+}
+
+uint32_t object_tree_add(object_tree *objects, uint32_t object, stagedb_box bounds) {
+    objects->members[objects->member_count] = (tree_member){bounds, object, NO_SEAT};
+    objects->is_stale = true;
+    return objects->member_count++;
+}
+
+static grid_box node_extent(const tree_node *node) {
+    grid_box extent = grid_box_empty();
+    for (int axis = 0; axis < 3; axis++) {
+        for (int side = 0; side < 2; side++) {
+            int16_t least = INT16_MAX;
+            for (int lane = 0; lane < TREE_WIDTH; lane++) {
+                int16_t bound = node->bounds[axis][side][lane];
+                least = (int16_t)(bound < least ? bound : least);
+            }
+            extent.bounds[axis][side] = least;
+        }
+    }
+    return extent;
+}
+
+static int32_t looseness_of(grid_box box) {
+    return grid_box_side(&box, 0) + grid_box_side(&box, 1) + grid_box_side(&box, 2);
+}
+
+static void mend_above(object_tree *objects, uint32_t node) {
+    for (uint32_t seat = objects->node_seats[node]; seat != NO_SEAT;
+         seat = objects->node_seats[node]) {
+        grid_box extent = node_extent(&objects->nodes[node]);
+        node = seat / TREE_WIDTH;
+        grid_box before = node_box(&objects->nodes[node], seat % TREE_WIDTH);
+        node_set_box(&objects->nodes[node], seat % TREE_WIDTH, extent);
+        objects->looseness += looseness_of(extent) - looseness_of(before);
+    }
+}
+
+void object_tree_move(object_tree *objects, uint32_t member, stagedb_box bounds) {
+    objects->members[member].bounds = bounds;
+    uint32_t seat = objects->members[member].seat;
+    objects->is_stale = objects->is_stale || !box_contains(objects->covered, bounds);
+    if (!objects->is_stale && seat != NO_SEAT) {
+        node_set_box(&objects->nodes[seat / TREE_WIDTH], seat % TREE_WIDTH,
+                     grid_box_from(&objects->tree.grid, bounds));
+        mend_above(objects, seat / TREE_WIDTH);
+    }
+}
+
+static int widest_axis(const tree_item *items, uint32_t count) {
+    stagedb_box spread = box_empty();
+    for (const tree_item *item = items; item < items + count; item++) {
+        spread = box_add_point(spread, (vec3){item->middle[0], item->middle[1], item->middle[2]});
+    }
+    vec3 size = vec3_subtract(spread.upper, spread.lower);
+    float widest = vec3_largest(size);
+    return size.x == widest ? 0 : size.y == widest ? 1 : 2;
+}
+
+/* Brings the `wanted` lowest items to the front. It goes by bits rather than by pivots, so that no
+ * arrangement of objects makes it slow. */
+static void select_lowest(tree_item *items, uint32_t count, uint32_t wanted) {
+    int axis = widest_axis(items, count);
+    for (uint32_t bit = HIGHEST_MIDDLE_BIT; bit != 0 && wanted != 0; bit /= 2) {
+        uint32_t below = 0;
+        for (uint32_t index = 0; index < count; index++) {
+            bool is_below = (items[index].middle[axis] & bit) == 0;
+            tree_item moved = items[index];
+            items[index] = items[below];
+            items[below] = moved;
+            below += is_below;
+        }
+        if (wanted < below) {
+            count = below;
+        } else {
+            items += below;
+            count -= below;
+            wanted -= below;
+        }
+    }
+}
+
+/* Orders items so that each run of `group` lies close together. */
+static void gather_groups(tree_item *items, uint32_t count, uint32_t group) {
+    if (count > group && group > 1) {
+        uint32_t below = (count + group - 1) / group / 2 * group;
+        select_lowest(items, count, below);
+        gather_groups(items, below, group);
+        gather_groups(items + below, count - below, group);
+    }
+}
+
+/* Gives the child, and its box. */
+static uint32_t add_subtree(object_tree *objects, tree_item *items, uint32_t count, uint32_t seat,
+                            grid_box *box) {
+    if (count == 1) {
+        tree_member *member = &objects->members[items->member];
+        member->seat = seat;
+        *box = grid_box_from(&objects->tree.grid, member->bounds);
+        return child_from_leaf(member->object, 1);
+    }
+    uint32_t group = 1;
+    while (group * TREE_WIDTH < count) {
+        group *= TREE_WIDTH;
+    }
+    gather_groups(items, count, group);
+    uint32_t index = objects->tree.node_count++;
+    tree_node *node = &objects->nodes[index];
+    objects->node_seats[index] = seat;
+    node_clear(node);
+    for (uint32_t lane = 0, first = 0; first < count; lane++, first += group) {
+        uint32_t size = count - first < group ? count - first : group;
+        node->children[lane] =
+            add_subtree(objects, items + first, size, index * TREE_WIDTH + lane, box);
+        node_set_box(node, lane, *box);
+    }
+    *box = node_extent(node);
+    objects->looseness += looseness_of(*box);
+    return child_from_node(index);
+}
+
+/* Leaves room to move: half of the longest side, in every direction. */
+static void lay_grid(object_tree *objects) {
+    stagedb_box bounds = box_empty();
+    for (uint32_t member = 0; member < objects->member_count; member++) {
+        bounds = box_union(bounds, objects->members[member].bounds);
+    }
+    float longest = vec3_largest(vec3_subtract(bounds.upper, bounds.lower));
+    objects->covered = box_grow(bounds, vec3_all(longest / 2));
+    objects->tree.grid = grid_around(objects->covered);
+}
+
+static void build(object_tree *objects) {
+    lay_grid(objects);
+    grid_box box;
+    for (uint32_t member = 0; member < objects->member_count; member++) {
+        box = grid_box_from(&objects->tree.grid, objects->members[member].bounds);
+        objects->items[member].member = member;
+        for (int axis = 0; axis < 3; axis++) {
+            objects->items[member].middle[axis] = (uint16_t)grid_box_middle(&box, axis);
+        }
+    }
+    objects->tree.node_count = 0;
+    objects->looseness = 0;
+    objects->tree.root = add_subtree(objects, objects->items, objects->member_count, NO_SEAT, &box);
+    objects->built_looseness = objects->looseness;
+    objects->is_stale = false;
+}
+
+void object_tree_refresh(object_tree *objects) {
+    if (objects->is_stale || objects->looseness > TOLERATED_LOOSENESS * objects->built_looseness) {
+        build(objects);
+    }
+}

@@ -1,0 +1,44 @@
+/* A tree over objects that may move, made of the same nodes as a collider's.
+ *
+ * Moving an object mends the boxes above it. The tree is built again only when that has made it
+ * twice as loose as it was, or when an object leaves its grid. A leaf is one object: its number is
+ * where a collider's leaf has its first slot. */
+#ifndef RUNTIME_COLLISION_OBJECT_TREE_H
+#define RUNTIME_COLLISION_OBJECT_TREE_H
+
+#include "runtime/collision/collider.h"
+#include "runtime/collision/grid.h"
+
+typedef struct tree_member {
+    stagedb_box bounds;
+    uint32_t object;
+    uint32_t seat; /* 8 * node + lane */
+} tree_member;
+
+typedef struct object_tree {
+    tree tree;
+    bool is_stale; /* it must be built before it is walked */
+
+    tree_member *members; /* in the order in which they were added */
+    uint32_t member_count;
+    struct tree_item *items; /* the builder's room */
+    tree_node *nodes;
+    uint32_t *node_seats; /* where each node's own box is; the root's is nowhere */
+
+    stagedb_box covered;                /* what the grid reaches */
+    int64_t looseness, built_looseness; /* the sides of all nodes' boxes, added up */
+} object_tree;
+
+/* Makes room for `capacity` members in a zeroed tree. Release it even if this fails. */
+bool object_tree_reserve(object_tree *objects, const stagedb_allocator *allocator,
+                         uint32_t capacity);
+void object_tree_release(object_tree *objects, const stagedb_allocator *allocator);
+
+/* Gives the number by which to move the new member. Bounds must be finite and not empty. */
+uint32_t object_tree_add(object_tree *objects, uint32_t object, stagedb_box bounds);
+void object_tree_move(object_tree *objects, uint32_t member, stagedb_box bounds);
+
+/* Builds the tree if it is stale. */
+void object_tree_refresh(object_tree *objects);
+
+#endif

@@ -1,0 +1,80 @@
+/* The queries, once for each instruction set. kernels/ holds their one source, and each file of
+ * paths/ compiles it over its own eight-lane arithmetic. All give the same bits. */
+#ifndef RUNTIME_COLLISION_PATH_H
+#define RUNTIME_COLLISION_PATH_H
+
+#include "runtime/collision/id_list.h"
+#include "runtime/collision/world_contents.h"
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define COLLISION_HAS_SSE2
+#endif
+
+/* GCC for Windows spills 32-byte vectors to a stack that it has aligned to 16 (its bug 54412).
+ * Compile with -Wa,-muse-unaligned-vector-move, and define STAGEDB_UNALIGNED_MOVES to say so. */
+#if defined(__x86_64__) && defined(__GNUC__) &&                                                    \
+    (!defined(_WIN32) || defined(STAGEDB_UNALIGNED_MOVES))
+#define COLLISION_HAS_AVX2
+#endif
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define COLLISION_HAS_NEON
+#endif
+
+/* What every query has: a filter, ready to apply. */
+typedef struct search {
+    const collision_world *world;
+    uint32_t only; /* the one object to look at, or STAGEDB_NONE */
+    uint32_t ignored;
+    uint32_t layers;
+    uint32_t flags;
+} search;
+
+/* The best triangle so far. */
+typedef struct best_hit {
+    float measure; /* a cast's fraction, or a squared distance; negative once the search is over */
+    bool wants_any;
+    const world_object *object; /* NULL until there is one */
+    uint64_t key;
+    uint32_t leaf, lane;
+} best_hit;
+
+/* A cast, or a nearest point, which has no direction. */
+typedef struct hit_query {
+    search search;
+    vec3 from, direction;
+    float radius;
+    best_hit best;
+} hit_query;
+
+typedef struct list_query {
+    search search;
+    stagedb_step_shape shape; /* of which a sphere uses the centre and the radius */
+    stagedb_box box;          /* around all that can be found */
+    uint64_t lowest_key;
+    id_list found;
+} list_query;
+
+typedef struct collision_path {
+    const char *name;
+    void (*cast_segment)(hit_query *query);
+    void (*cast_sphere)(hit_query *query);
+    void (*closest_point)(hit_query *query);
+    void (*overlap_sphere)(list_query *query);
+    void (*box_candidates)(list_query *query);
+    void (*step_candidates)(list_query *query);
+    void (*box_objects)(list_query *query);
+} collision_path;
+
+extern const collision_path collision_path_avx2, collision_path_sse2, collision_path_neon,
+    collision_path_scalar;
+
+/* The paths that this machine can run, fastest first, and then NULL. A world starts on the first;
+ * a test may set its `path` to another. */
+const collision_path *collision_path_at(size_t index);
+
+static inline const placement *search_placement(const search *scope, const world_object *object) {
+    return scope->flags & STAGEDB_FILTER_LOCAL ? &placement_identity : &object->place;
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* The queries in plain C, for any machine. This file also says what each operation on eight lanes
+ * means: the other paths must give the same bits for every input that is not NaN, and the same
+ * masks and choices for every input. */
+#include "runtime/collision/path.h"
+
+typedef struct lanes {
+    float at[TREE_WIDTH];
+} lanes;
+
+/* A truth for each lane. */
+typedef uint32_t mask;
+
+#define EACH_LANE(value)                                                                           \
+    lanes result;                                                                                  \
+    for (int lane = 0; lane < TREE_WIDTH; lane++) {                                                \
+        result.at[lane] = (value);                                                                 \
+    }                                                                                              \
+    return result
+
+#define EACH_TRUTH(truth)                                                                          \
+    mask result = 0;                                                                               \
+    for (int lane = 0; lane < TREE_WIDTH; lane++) {                                                \
+        result |= (mask)(truth) << lane;                                                           \
+    }                                                                                              \
+    return result
+
+static inline lanes lanes_all(float value) {
+    EACH_LANE(value);
+}
+
+static inline lanes lanes_load(const float *values) {
+    EACH_LANE(values[lane]);
+}
+
+static inline lanes lanes_load_steps(const int16_t *steps) {
+    EACH_LANE(steps[lane]);
+}
+
+static inline void lanes_store(float *values, lanes a) {
+    for (int lane = 0; lane < TREE_WIDTH; lane++) {
+        values[lane] = a.at[lane];
+    }
+}
+
+static inline lanes add(lanes a, lanes b) {
+    EACH_LANE(a.at[lane] + b.at[lane]);
+}
+
+static inline lanes subtract(lanes a, lanes b) {
+    EACH_LANE(a.at[lane] - b.at[lane]);
+}
+
+static inline lanes multiply(lanes a, lanes b) {
+    EACH_LANE(a.at[lane] * b.at[lane]);
+}
+
+static inline lanes divide(lanes a, lanes b) {
+    EACH_LANE(a.at[lane] / b.at[lane]);
+}
+
+static inline lanes square_root(lanes a) {
+    EACH_LANE(sqrtf(a.at[lane]));
+}
+
+/* These two give `b` if either is NaN, or if both are zero. */
+static inline lanes minimum(lanes a, lanes b) {
+    EACH_LANE(float_min(a.at[lane], b.at[lane]));
+}
+
+static inline lanes maximum(lanes a, lanes b) {
+    EACH_LANE(float_max(a.at[lane], b.at[lane]));
+}
+
+static inline mask is_less(lanes a, lanes b) {
+    EACH_TRUTH(a.at[lane] < b.at[lane]);
+}
+
+static inline mask is_at_most(lanes a, lanes b) {
+    EACH_TRUTH(a.at[lane] <= b.at[lane]);
+}
+
+static inline mask both(mask a, mask b) {
+    return a & b;
+}
+
+static inline mask either(mask a, mask b) {
+    return a | b;
+}
+
+static inline lanes choose(mask condition, lanes if_true, lanes if_false) {
+    EACH_LANE(condition >> lane & 1 ? if_true.at[lane] : if_false.at[lane]);
+}
+
+/* Bit i is the truth of lane i. */
+static inline uint32_t mask_bits(mask truths) {
+    return truths;
+}
+
+/* A box, ready to be compared with nodes: the most that each of their rows may hold. */
+typedef struct node_probe {
+    int limits[3][2];
+} node_probe;
+
+static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
+    grid_box steps = grid_box_from(grid, box);
+    node_probe probe;
+    for (int axis = 0; axis < 3; axis++) {
+        probe.limits[axis][0] = -steps.bounds[axis][1];
+        probe.limits[axis][1] = -steps.bounds[axis][0];
+    }
+    return probe;
+}
+
+static inline bool child_meets(const tree_node *node, int lane, const node_probe *probe) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (node->bounds[axis][0][lane] > probe->limits[axis][0] ||
+            node->bounds[axis][1][lane] > probe->limits[axis][1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A bit for each child whose box meets the probe's. */
+static inline uint32_t node_meets(const tree_node *node, const node_probe *probe) {
+    EACH_TRUTH(child_meets(node, lane, probe));
+}
+
+#define PATH_NAME "scalar"
+#define PATH_TABLE collision_path_scalar
+#include "runtime/collision/kernels/table.h"

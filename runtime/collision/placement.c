@@ -1,0 +1,99 @@
+/* Inverting an object's transform, and bounding what it does to lengths. */
+#include "runtime/collision/placement.h"
+
+#include "runtime/collision/precise.h"
+
+/* Below this share of the volume that its axes could span, a transform's inverse is mostly noise.
+ */
+#define COLLAPSED_VOLUME 1e-7
+/* Beyond this, a query at the limit would overflow on its way into the object's grid. */
+#define LARGEST_STRETCH 1e9F
+
+const placement placement_identity = {
+    .is_identity = true,
+    .gain = 1,
+    .stretch = {1, 1, 1},
+    .shrink = {1, 1, 1},
+    .inverse_rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    .to_world = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+};
+
+static bool is_identity(const stagedb_transform *transform) {
+    for (int column = 0; column < 4; column++) {
+        vec3 expected = transform_column(&placement_identity.to_world, column);
+        if (!vec3_equal(transform_column(transform, column), expected)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* False if the transform is collapsed. */
+static bool invert(const stagedb_transform *transform, vec3 rows[3]) {
+    precise x = precise_from(transform_column(transform, 0));
+    precise y = precise_from(transform_column(transform, 1));
+    precise z = precise_from(transform_column(transform, 2));
+    const precise normals[3] = {precise_cross(y, z), precise_cross(z, x), precise_cross(x, y)};
+    double volume = precise_dot(x, normals[0]);
+    double most_squared = precise_dot(x, x) * precise_dot(y, y) * precise_dot(z, z);
+    if (!(volume * volume > COLLAPSED_VOLUME * COLLAPSED_VOLUME * most_squared)) {
+        return false;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        rows[axis] = precise_round(precise_scale(normals[axis], 1 / volume));
+        if (!(vec3_magnitude(rows[axis]) <= LARGEST_STRETCH)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Without shear the local axes are perpendicular, and gaps along them add as in Pythagoras. Shear
+ * lets them overlap, by no more than the cosines between them (Gershgorin's circle theorem). */
+static vec3 shrink_for(const vec3 rows[3], vec3 stretch) {
+    float xy = fabsf(vec3_dot(rows[0], rows[1])) / (stretch.x * stretch.y);
+    float yz = fabsf(vec3_dot(rows[1], rows[2])) / (stretch.y * stretch.z);
+    float zx = fabsf(vec3_dot(rows[2], rows[0])) / (stretch.z * stretch.x);
+    float share = 1 / sqrtf(1 + xy + yz + zx);
+    return (vec3){share / stretch.x, share / stretch.y, share / stretch.z};
+}
+
+placement placement_from(const stagedb_transform *to_world) {
+    if (is_identity(to_world)) {
+        return placement_identity;
+    }
+    vec3 row_sums = {0, 0, 0};
+    for (int column = 0; column < 3; column++) {
+        row_sums = vec3_add(row_sums, vec3_absolute(transform_column(to_world, column)));
+    }
+    placement place = {
+        .is_mirrored = transform_determinant(to_world) < 0,
+        .gain = vec3_largest(row_sums),
+        .offset = vec3_magnitude(transform_column(to_world, 3)),
+        .stretch = vec3_all(INFINITY),
+        .to_world = *to_world,
+    };
+    vec3 rows[3];
+    if (invert(to_world, rows)) {
+        place.stretch = (vec3){vec3_length(rows[0]), vec3_length(rows[1]), vec3_length(rows[2])};
+        place.shrink = shrink_for(rows, place.stretch);
+        for (int axis = 0; axis < 3; axis++) {
+            place.inverse_rows[axis] = rows[axis];
+        }
+    }
+    return place;
+}
+
+/* Rounding never reverses an order, so adding up the extremes in transform_point's order gives the
+ * extremes of its results (after Arvo, "Transforming axis-aligned bounding boxes", 1990). */
+stagedb_box placement_bounds(const placement *place, stagedb_box local) {
+    stagedb_box sum = {{0, 0, 0}, {0, 0, 0}};
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 column = transform_column(&place->to_world, axis);
+        stagedb_box term = box_between(vec3_scale(column, vec3_axis(local.lower, axis)),
+                                       vec3_scale(column, vec3_axis(local.upper, axis)));
+        sum = (stagedb_box){vec3_add(sum.lower, term.lower), vec3_add(sum.upper, term.upper)};
+    }
+    vec3 origin = transform_column(&place->to_world, 3);
+    return (stagedb_box){vec3_add(sum.lower, origin), vec3_add(sum.upper, origin)};
+}

@@ -1,0 +1,56 @@
+/* Where an object is, in the forms that a query needs.
+ *
+ * An answer is defined in the world: corners are moved there by transform_point, and tested there,
+ * so that a sphere stays a sphere under any scale or shear. The way back into the object's space
+ * only serves to pass over triangles, and errs on the side of keeping them. */
+#ifndef RUNTIME_COLLISION_PLACEMENT_H
+#define RUNTIME_COLLISION_PLACEMENT_H
+
+#include "base/transform.h"
+#include "runtime/collision/geometry.h"
+
+/* Rounding moves a result by less than this share of the coordinates that went into it. It is 32
+ * roundings, of which a transform there, one back and an exact test each take under a third. */
+#define ROUNDING_SHARE 0x1p-19F
+
+typedef struct placement {
+    bool is_identity, is_mirrored;
+    float gain, offset; /* a coordinate of size m is at most gain * m + offset in the world */
+    /* How far along each local axis one unit of the world can reach. It is infinite where the
+     * transform is collapsed, so that no triangle is passed over. */
+    vec3 stretch;
+    /* Local gaps along the axes, scaled by these, have a length of at most the world's gap. */
+    vec3 shrink;
+    vec3 inverse_rows[3]; /* zero where the transform is collapsed */
+    stagedb_transform to_world;
+} placement;
+
+extern const placement placement_identity;
+
+placement placement_from(const stagedb_transform *to_world);
+
+/* Holds every point of `local` as transform_point moves it, rounding included. */
+stagedb_box placement_bounds(const placement *place, stagedb_box local);
+
+static inline vec3 placement_local_direction(const placement *place, vec3 direction) {
+    if (place->is_identity) {
+        return direction;
+    }
+    const vec3 *rows = place->inverse_rows;
+    return (vec3){vec3_dot(rows[0], direction), vec3_dot(rows[1], direction),
+                  vec3_dot(rows[2], direction)};
+}
+
+static inline vec3 placement_local_point(const placement *place, vec3 point) {
+    if (place->is_identity) {
+        return point;
+    }
+    vec3 origin = transform_column(&place->to_world, 3);
+    return placement_local_direction(place, vec3_subtract(point, origin));
+}
+
+static inline vec3 placement_world_point(const placement *place, vec3 point) {
+    return place->is_identity ? point : transform_point(&place->to_world, point);
+}
+
+#endif

@@ -1,0 +1,258 @@
+/* The public queries: checking their arguments, and turning the best triangle into a hit. */
+#include "base/options.h"
+#include "runtime/collision/path.h"
+#include "runtime/collision/precise.h"
+#include "runtime/collision/triangle.h"
+#include "runtime/pose.h"
+
+static bool is_point(vec3 point) {
+    return vec3_is_at_most(vec3_absolute(point), vec3_all(STAGEDB_QUERY_LIMIT));
+}
+
+static bool is_radius(float radius) {
+    return radius >= 0 && radius <= STAGEDB_QUERY_LIMIT;
+}
+
+static stagedb_filter filter_read(const stagedb_filter *filter) {
+    if (filter != NULL && filter->size >= sizeof *filter) {
+        return *filter;
+    }
+    stagedb_filter known = STAGEDB_FILTER_INIT;
+    sized_struct_copy(&known, filter);
+    return known;
+}
+
+/* A query in local space must name its object, or it looks at no layer and finds nothing. */
+static inline search search_for(const stagedb_pose *pose, const stagedb_filter *filter) {
+    const collision_world *world = pose->collision;
+    stagedb_filter known = filter_read(filter);
+    if (known.object != STAGEDB_NONE) {
+        return (search){world, known.object, known.ignored, known.layers, known.flags};
+    }
+    uint32_t layers = known.flags & STAGEDB_FILTER_LOCAL ? 0 : known.layers;
+    return (search){world, world->sole_object, known.ignored, layers, known.flags};
+}
+
+/* Mirroring turns a triangle's winding round, and swapping two corners turns it back. */
+static inline void place_triangle(const placement *place, stagedb_triangle *triangle) {
+    for (int corner = 0; corner < 3; corner++) {
+        triangle->corners[corner] = placement_world_point(place, triangle->corners[corner]);
+    }
+    if (place->is_mirrored) {
+        vec3 second = triangle->corners[1];
+        triangle->corners[1] = triangle->corners[2];
+        triangle->corners[2] = second;
+        uint32_t edges = triangle->exposed_edges;
+        triangle->exposed_edges = (edges & 1) << 2 | (edges & 2) | edges >> 2;
+    }
+}
+
+static inline stagedb_triangle best_triangle(const hit_query *query) {
+    const best_hit *best = &query->best;
+    stagedb_triangle triangle = collider_leaf_triangle(&best->object->mesh, best->leaf, best->lane);
+    place_triangle(search_placement(&query->search, best->object), &triangle);
+    return triangle;
+}
+
+/* A triangle without an area has no normal of its own, so it faces whatever came. */
+static vec3 normal_or_else(vec3 normal, vec3 direction) {
+    if (!vec3_equal(normal, vec3_all(0))) {
+        return normal;
+    }
+    vec3 backwards = precise_direction(precise_between(direction, vec3_all(0)));
+    return vec3_equal(backwards, vec3_all(0)) ? (vec3){0, 0, 1} : backwards;
+}
+
+static stagedb_hit hit_near(uint64_t key, const stagedb_triangle *triangle, vec3 point,
+                            vec3 direction) {
+    triangle_point nearest = triangle_closest_point(triangle->corners, point);
+    return (stagedb_hit){
+        .object = (uint32_t)(key >> 32),
+        .triangle = (uint32_t)key,
+        .material = triangle->material,
+        .distance = nearest.distance,
+        .position = nearest.position,
+        .normal = normal_or_else(nearest.normal, direction),
+        .is_back = nearest.is_back,
+    };
+}
+
+static float distance_travelled(const hit_query *query) {
+    return (float)(query->best.measure * precise_length(precise_from(query->direction)));
+}
+
+static stagedb_hit segment_hit(const hit_query *query) {
+    stagedb_triangle triangle = best_triangle(query);
+    precise cross = precise_triangle_cross(triangle.corners);
+    bool is_back = precise_dot(cross, precise_from(query->direction)) > 0;
+    vec3 normal = vec3_scale(precise_direction(cross), (float)(1 - 2 * is_back));
+    return (stagedb_hit){
+        .object = query->best.object->index,
+        .triangle = (uint32_t)query->best.key,
+        .material = triangle.material,
+        .fraction = query->best.measure,
+        .distance = distance_travelled(query),
+        .position = vec3_add_scaled(query->from, query->direction, query->best.measure),
+        .normal = normal_or_else(normal, query->direction),
+        .is_back = is_back,
+    };
+}
+
+static stagedb_hit sphere_hit(const hit_query *query) {
+    stagedb_triangle triangle = best_triangle(query);
+    vec3 center = vec3_add_scaled(query->from, query->direction, query->best.measure);
+    stagedb_hit hit = hit_near(query->best.key, &triangle, center, query->direction);
+    hit.fraction = query->best.measure;
+    hit.distance = distance_travelled(query);
+    return hit;
+}
+
+static best_hit nothing_within(float measure, const stagedb_hit *hit) {
+    return (best_hit){.measure = measure, .wants_any = hit == NULL, .key = UINT64_MAX};
+}
+
+static inline bool cast_line(const stagedb_pose *pose, vec3 from, vec3 direction, float limit,
+                             const stagedb_filter *filter, stagedb_hit *hit) {
+    hit_query query = {search_for(pose, filter), from, direction, 0, nothing_within(limit, hit)};
+    if (vec3_magnitude(direction) > 0) {
+        query.search.world->path->cast_segment(&query);
+    }
+    if (query.best.object != NULL && hit != NULL) {
+        *hit = segment_hit(&query);
+    }
+    return query.best.object != NULL;
+}
+
+bool stagedb_cast_segment(const stagedb_pose *pose, vec3 from, vec3 to,
+                          const stagedb_filter *filter, stagedb_hit *hit) {
+    return is_point(from) && is_point(to) &&
+           cast_line(pose, from, vec3_subtract(to, from), 1, filter, hit);
+}
+
+bool stagedb_cast_ray(const stagedb_pose *pose, vec3 origin, vec3 direction,
+                      const stagedb_filter *filter, stagedb_hit *hit) {
+    return is_point(origin) && is_point(direction) &&
+           cast_line(pose, origin, direction, FLT_MAX, filter, hit);
+}
+
+bool stagedb_cast_sphere(const stagedb_pose *pose, vec3 from, vec3 to, float radius,
+                         const stagedb_filter *filter, stagedb_hit *hit) {
+    if (radius == 0) {
+        return stagedb_cast_segment(pose, from, to, filter, hit);
+    }
+    if (!is_point(from) || !is_point(to) || !is_radius(radius)) {
+        return false;
+    }
+    hit_query query = {search_for(pose, filter), from, vec3_subtract(to, from), radius,
+                       nothing_within(1, hit)};
+    query.search.world->path->cast_sphere(&query);
+    if (query.best.object != NULL && hit != NULL) {
+        *hit = sphere_hit(&query);
+    }
+    return query.best.object != NULL;
+}
+
+bool stagedb_closest_point(const stagedb_pose *pose, vec3 point, float max_distance,
+                           const stagedb_filter *filter, stagedb_hit *hit) {
+    if (!is_point(point) || !(max_distance >= 0)) {
+        return false;
+    }
+    float limit = float_min(max_distance * max_distance, FLT_MAX);
+    hit_query query = {search_for(pose, filter), point, vec3_all(0), 0, nothing_within(limit, hit)};
+    query.search.world->path->closest_point(&query);
+    if (query.best.object != NULL && hit != NULL) {
+        stagedb_triangle triangle = best_triangle(&query);
+        *hit = hit_near(query.best.key, &triangle, point, query.direction);
+    }
+    return query.best.object != NULL;
+}
+
+static stagedb_box sphere_bounds(vec3 center, float radius) {
+    float margin = (vec3_magnitude(center) + radius) * ROUNDING_SHARE;
+    return box_around(center, vec3_all(radius + margin));
+}
+
+size_t stagedb_overlap_sphere(const stagedb_pose *pose, vec3 center, float radius,
+                              const stagedb_filter *filter, stagedb_triangle_id *found,
+                              size_t capacity) {
+    if (!is_point(center) || !is_radius(radius)) {
+        return 0;
+    }
+    list_query query = {
+        .search = search_for(pose, filter),
+        .shape = {center, radius, center, center},
+        .box = sphere_bounds(center, radius),
+        .found = {.triangles = found, .capacity = capacity},
+    };
+    query.search.world->path->overlap_sphere(&query);
+    return id_list_finish(&query.found);
+}
+
+size_t stagedb_box_candidates(const stagedb_pose *pose, stagedb_box box,
+                              const stagedb_filter *filter, stagedb_triangle_id *found,
+                              size_t capacity) {
+    list_query query = {
+        .search = search_for(pose, filter),
+        .box = box,
+        .found = {.triangles = found, .capacity = capacity},
+    };
+    if (vec3_is_at_most(box.lower, box.upper)) {
+        query.search.world->path->box_candidates(&query);
+    }
+    return id_list_finish(&query.found);
+}
+
+size_t stagedb_step_candidates(const stagedb_pose *pose, const stagedb_step_shape *shape,
+                               const stagedb_triangle_id *after, const stagedb_filter *filter,
+                               stagedb_triangle_id *found, size_t capacity) {
+    uint64_t after_key = after != NULL ? id_key(after->object, after->triangle) : 0;
+    if (!is_point(shape->center) || !is_radius(shape->radius) || !is_point(shape->from) ||
+        !is_point(shape->to) || after_key == UINT64_MAX) {
+        return 0;
+    }
+    stagedb_box way = box_union(sphere_bounds(shape->from, 0), sphere_bounds(shape->to, 0));
+    list_query query = {
+        .search = search_for(pose, filter),
+        .shape = *shape,
+        .box = box_union(sphere_bounds(shape->center, shape->radius), way),
+        .lowest_key = after != NULL ? after_key + 1 : 0,
+        .found = {.triangles = found, .capacity = capacity},
+    };
+    query.search.world->path->step_candidates(&query);
+    return id_list_finish(&query.found);
+}
+
+size_t stagedb_box_objects(const stagedb_pose *pose, stagedb_box box, const stagedb_filter *filter,
+                           uint32_t *found, size_t capacity) {
+    list_query query = {.search = search_for(pose, filter), .box = box};
+    query.found.objects = found;
+    query.found.capacity = capacity;
+    if (vec3_is_at_most(box.lower, box.upper)) {
+        query.search.world->path->box_objects(&query);
+    }
+    return id_list_finish(&query.found);
+}
+
+bool stagedb_triangle_read(const stagedb_pose *pose, stagedb_triangle_id id,
+                           const stagedb_filter *filter, stagedb_triangle *triangle) {
+    search scope = search_for(pose, filter);
+    if (id.object >= scope.world->object_count) {
+        return false;
+    }
+    const world_object *object = &scope.world->objects[id.object];
+    if (!collider_triangle(&object->mesh, id.triangle, triangle)) {
+        return false;
+    }
+    place_triangle(search_placement(&scope, object), triangle);
+    return true;
+}
+
+bool stagedb_triangle_closest_point(const stagedb_pose *pose, stagedb_triangle_id id, vec3 point,
+                                    const stagedb_filter *filter, stagedb_hit *hit) {
+    stagedb_triangle triangle;
+    if (!is_point(point) || !stagedb_triangle_read(pose, id, filter, &triangle)) {
+        return false;
+    }
+    *hit = hit_near(id_key(id.object, id.triangle), &triangle, point, vec3_all(0));
+    return true;
+}

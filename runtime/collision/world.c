@@ -1,0 +1,97 @@
+/* Keeping each object's placement and bounds, and the two trees over them. */
+#include <string.h>
+
+#include "base/allocator.h"
+#include "runtime/collision/path.h"
+
+collision_world *collision_world_create(const stagedb_allocator *allocator, uint32_t object_count) {
+    collision_world *world = allocator_allocate(allocator, 1, sizeof *world);
+    if (world == NULL) {
+        return NULL;
+    }
+    world->allocator = *allocator;
+    world->path = collision_path_at(0);
+    world->sole_object = STAGEDB_NONE;
+    world->object_count = object_count;
+    world->objects = allocator_allocate(allocator, (size_t)object_count + 1, sizeof(world_object));
+    if (world->objects == NULL ||
+        !object_tree_reserve(&world->trees[STILL_TREE], allocator, object_count) ||
+        !object_tree_reserve(&world->trees[ANIMATED_TREE], allocator, object_count)) {
+        collision_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+void collision_world_destroy(collision_world *world) {
+    if (world == NULL) {
+        return;
+    }
+    stagedb_allocator allocator = world->allocator;
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        object_tree_release(&world->trees[kind], &allocator);
+    }
+    allocator_release(&allocator, world->objects);
+    allocator_release(&allocator, world);
+}
+
+static object_tree *tree_of(collision_world *world, const world_object *object) {
+    return &world->trees[object->is_animated ? ANIMATED_TREE : STILL_TREE];
+}
+
+/* An object that is out of range keeps the bounds that it had, so the trees hold only numbers. */
+static void place_object(world_object *object, const stagedb_transform *to_world) {
+    object->place = placement_from(to_world);
+    float magnitude = object->place.gain * object->magnitude + object->place.offset;
+    stagedb_box bounds = box_grow(placement_bounds(&object->place, object->mesh.bounds),
+                                  vec3_all(magnitude * ROUNDING_SHARE));
+    stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_QUERY_LIMIT));
+    object->is_in_range = box_contains(range, bounds);
+    if (object->is_in_range) {
+        object->bounds = bounds;
+    }
+}
+
+void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
+                         const stagedb_transform *to_world, uint32_t layers, bool is_sensor,
+                         bool is_animated) {
+    if (mesh->triangle_count == 0) {
+        return;
+    }
+    world_object *added = &world->objects[object];
+    *added = (world_object){
+        .index = object,
+        .layers = layers,
+        .is_on = true,
+        .is_sensor = is_sensor,
+        .is_animated = is_animated,
+        .magnitude = box_magnitude(mesh->bounds),
+        .mesh = *mesh,
+    };
+    place_object(added, to_world);
+    added->member = object_tree_add(tree_of(world, added), object, added->bounds);
+    uint32_t added_count =
+        world->trees[STILL_TREE].member_count + world->trees[ANIMATED_TREE].member_count;
+    world->sole_object = added_count == 1 ? object : STAGEDB_NONE;
+}
+
+void collision_world_move(collision_world *world, uint32_t object,
+                          const stagedb_transform *to_world) {
+    world_object *moved = &world->objects[object];
+    if (moved->mesh.triangle_count > 0 &&
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
+        memcmp(&moved->place.to_world, to_world, sizeof *to_world) != 0) {
+        place_object(moved, to_world);
+        object_tree_move(tree_of(world, moved), moved->member, moved->bounds);
+    }
+}
+
+void collision_world_commit(collision_world *world) {
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        object_tree_refresh(&world->trees[kind]);
+    }
+}
+
+void collision_world_switch(collision_world *world, uint32_t object, bool is_on) {
+    world->objects[object].is_on = is_on && world->objects[object].mesh.triangle_count > 0;
+}
