@@ -42,7 +42,7 @@ $(PROGRAMS):
 COMMANDS := $(basename $(notdir $(call sources,cli/commands)))
 GENERATED := $(BUILD)/generated/commands.def
 $(BUILD)/generated/commands.def: always
-	$(Q)$(call write_if_changed,$(COMMANDS:%=COMMAND(%)))
+	$(Q)$(call write_if_changed,$(foreach name,$(COMMANDS),COMMAND($(name))))
 
 # Every input key holds this digest, so no change to the importer can leave a stale blob behind.
 IMPORTER_FILES = $(sort $(shell find importer views config protocol runtime base include \
