@@ -65,7 +65,7 @@ static void add_objects(stagedb_pose *pose) {
         }
         if (object->collider != NULL) {
             collision_world_add(pose->collision, i, object->collider, &record->world,
-                                record->layers, record->is_sensor);
+                                record->layers, record->is_sensor, record->is_animated);
         }
         update_presence(pose, i);
     }
@@ -186,8 +186,4 @@ stagedb_status stagedb_pose_set_broken(stagedb_pose *pose, uint32_t object, bool
     pose->objects[object].is_broken = broken;
     update_subtree(pose, object, update_presence);
     return STAGEDB_OK;
-}
-
-const collision_world *pose_collision_world(const stagedb_pose *pose) {
-    return pose->collision;
 }
