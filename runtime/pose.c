@@ -65,7 +65,8 @@ static void add_objects(stagedb_pose *pose) {
         }
         if (object->collider != NULL) {
             collision_world_add(pose->collision, i, object->collider, &record->world,
-                                record->layers, record->is_sensor, record->is_animated);
+                                record->layers, record->is_sensor,
+                                record->is_animated || record->is_fragment);
         }
         update_presence(pose, i);
     }

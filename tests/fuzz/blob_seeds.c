@@ -1,0 +1,43 @@
+/* Writes the blobs that the blob fuzzer starts from, so that they follow the format. */
+#include "base/program/path.h"
+#include "tests/support/scene_builder.h"
+#include "tests/support/scratch.h"
+
+static scene *one_triangle(arena *memory) {
+    const vec3 corners[] = {{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}};
+    scene *source = build_scene(memory);
+    build_object(source, "A", build_triangles(source, corners, 1));
+    return source;
+}
+
+/* Enough triangles for inner nodes in a collider, and enough objects for them in a pose. */
+static scene *crowd(arena *memory) {
+    scene *source = build_scene(memory);
+    uint32_t grid = build_grid(source, 7, 4);
+    for (uint32_t i = 0; i < 20; i++) {
+        build_object(source, "A", grid);
+        source->objects.items[i].local = translation_by((vec3){0, 0, (float)i / 4 - 2});
+        if (i % 2 == 0) {
+            build_key(source, i, 0, (vec3){0, 0, 0});
+            build_key(source, i, 2, (vec3){(float)i, 0, 1});
+        }
+    }
+    return source;
+}
+
+static void write_seed(const char *folder, const char *name, const scene *source) {
+    blob written = write_scene(source);
+    write_bytes(path_join(source->memory, folder, name), written.bytes, written.size);
+}
+
+int main(int count, char **words) {
+    if (count != 2) {
+        give_up("usage: blob_seeds FOLDER");
+    }
+    arena memory = {0};
+    write_seed(words[1], "triangle", one_triangle(&memory));
+    write_seed(words[1], "crowd", crowd(&memory));
+    write_seed(words[1], "sample", build_sample_scene(&memory));
+    arena_release(&memory);
+    return 0;
+}

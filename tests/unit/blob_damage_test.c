@@ -1,0 +1,207 @@
+/* A blob that is cut, damaged or forged gives an error. */
+#include <stdlib.h>
+
+#include "importer/blob/layout.h"
+#include "tests/support/scene_builder.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+
+/* The status of opening and then verifying. The bytes get an allocation of exactly their size, so
+ * that the address sanitizer sees any read past them. */
+static stagedb_status inspect(blob given, stagedb_error *error) {
+    void *bytes = NULL;
+    if (posix_memalign(&bytes, STAGEDB_BLOB_ALIGNMENT, given.size > 0 ? given.size : 1) != 0) {
+        give_up("out of memory");
+    }
+    memcpy(bytes, given.bytes, given.size);
+    stagedb_stage *stage = NULL;
+    stagedb_status status = stagedb_stage_open_memory(bytes, given.size, NULL, &stage, error);
+    if (status == STAGEDB_OK) {
+        status = stagedb_stage_verify(stage, error);
+    }
+    stagedb_stage_close(stage);
+    free(bytes);
+    return status;
+}
+
+static blob sample(void) {
+    return write_scene(build_sample_scene(test_memory));
+}
+
+static blob_header *header_of(blob written) {
+    return (void *)written.bytes;
+}
+
+static blob_section *directory_of(blob written) {
+    return (void *)(written.bytes + header_of(written)->tables_offset);
+}
+
+/* Puts the checksums right, as a forger would. */
+static void assert_forgery_fails(blob forged, const char *fault) {
+    header_of(forged)->data_checksum = blob_data_checksum(header_of(forged));
+    blob_seal_tables(forged);
+    stagedb_error error;
+    ck_assert_msg(inspect(forged, &error) == STAGEDB_ERROR_DAMAGED, "not seen: %s", fault);
+    assert_contains(error.message, fault);
+}
+
+/* Changes one field of one record in a new sample. */
+#define ASSERT_FORGED_FIELD(table, type, index, field, value, fault)                               \
+    do {                                                                                           \
+        blob forged = sample();                                                                    \
+        ((type *)blob_find_table(forged, table))[index].field = (value);                           \
+        assert_forgery_fails(forged, fault);                                                       \
+    } while (0)
+
+START_TEST(a_blob_cut_at_any_length_is_refused) {
+    blob whole = sample();
+    size_t refused = 0;
+    for (size_t size = 0; size < whole.size; size++) {
+        refused += inspect((blob){whole.bytes, size}, NULL) == STAGEDB_ERROR_DAMAGED;
+    }
+    ck_assert_uint_eq(refused, whole.size);
+    ck_assert_int_eq(inspect(whole, NULL), STAGEDB_OK);
+}
+END_TEST
+
+START_TEST(a_flipped_bit_in_any_byte_is_noticed) {
+    blob written = sample();
+    size_t noticed = 0;
+    for (size_t i = 0; i < written.size; i++) {
+        written.bytes[i] ^= (unsigned char)(1U << i % 8);
+        noticed += inspect(written, NULL) != STAGEDB_OK;
+        written.bytes[i] ^= (unsigned char)(1U << i % 8);
+    }
+    ck_assert_uint_eq(noticed, written.size);
+}
+END_TEST
+
+START_TEST(a_later_format_is_told_from_damage) {
+    blob written = sample();
+    header_of(written)->version++;
+    stagedb_error error;
+    ck_assert_int_eq(inspect(written, &error), STAGEDB_ERROR_VERSION);
+    assert_contains(error.message, "format 2");
+}
+END_TEST
+
+/* As a later release might write it: a new directory at the old one's place, one entry longer. */
+START_TEST(a_section_of_an_unknown_tag_is_passed_over) {
+    blob old = sample();
+    size_t shift = 2 * sizeof(blob_section);
+    size_t end = header_of(old)->tables_offset + BLOB_TABLE_COUNT * sizeof(blob_section);
+    blob later = {arena_allocate(test_memory, old.size + shift, 1), old.size + shift};
+    memcpy(later.bytes, old.bytes, end);
+    memcpy(later.bytes + end + shift, old.bytes + end, old.size - end);
+    for (int i = 0; i < BLOB_TABLE_COUNT; i++) {
+        directory_of(later)[i].offset += shift;
+    }
+    directory_of(later)[BLOB_TABLE_COUNT] = (blob_section){{'N', 'E', 'W', 'S'}, 0, end, 0};
+    header_of(later)->section_count++;
+    header_of(later)->size = later.size;
+    blob_seal_tables(later);
+    ck_assert_int_eq(inspect(later, NULL), STAGEDB_OK);
+}
+END_TEST
+
+START_TEST(a_forged_directory_is_refused) {
+    blob forged = sample();
+    header_of(forged)->section_count = UINT32_MAX;
+    assert_forgery_fails(forged, "directory lies outside");
+
+    forged = sample();
+    directory_of(forged)[BLOB_PARTS].tag[0] = '?';
+    assert_forgery_fails(forged, "section is missing");
+
+    forged = sample();
+    directory_of(forged)[BLOB_OBJECTS].size = UINT64_MAX - sizeof(blob_object) + 1;
+    assert_forgery_fails(forged, "section lies outside");
+
+    forged = sample();
+    forged.bytes[forged.size - 1] = '!';
+    assert_forgery_fails(forged, "text has no end");
+}
+END_TEST
+
+START_TEST(forged_objects_are_refused) {
+    ASSERT_FORGED_FIELD(BLOB_STAGE, blob_stage, 0, frame, 4, "no known kind");
+    ASSERT_FORGED_FIELD(BLOB_STAGE, blob_stage, 0, object_count, 9, "objects are missing");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 2, parent, 2, "names nothing");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 0, collision_mesh, 4, "names nothing");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 0, name, STAGEDB_NONE, "outside its text");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 0, loop, 3, "no known kind");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 0, part_count, 1, "too short");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 0, friction, NAN, "not finite");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 1, key_count, UINT32_MAX, "outside its data");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 1, duration, NAN, "no length");
+    ASSERT_FORGED_FIELD(BLOB_OBJECTS, blob_object, 7, parent, 6, "piece of nothing");
+    ASSERT_FORGED_FIELD(BLOB_PARTS, blob_part, 0, fragment, 0, "no fragment");
+    ASSERT_FORGED_FIELD(BLOB_PARTS, blob_part, 0, hull, STAGEDB_NONE, "no mesh");
+}
+END_TEST
+
+START_TEST(forged_meshes_are_refused) {
+    ASSERT_FORGED_FIELD(BLOB_MESHES, blob_mesh, 0, positions, 68, "outside its data");
+    ASSERT_FORGED_FIELD(BLOB_MESHES, blob_mesh, 0, indices, UINT64_MAX - 15, "outside its data");
+    ASSERT_FORGED_FIELD(BLOB_MESHES, blob_mesh, 0, vertex_count, 0, "no vertices");
+    ASSERT_FORGED_FIELD(BLOB_MESHES, blob_mesh, 0, vertex_count, 15, "vertex that is not there");
+    ASSERT_FORGED_FIELD(BLOB_MESHES, blob_mesh, 0, collider_size, 64, "collider");
+    ASSERT_FORGED_FIELD(BLOB_GROUPS, stagedb_mesh_group, 0, material, 2, "names nothing");
+    ASSERT_FORGED_FIELD(BLOB_GROUPS, stagedb_mesh_group, 1, first_triangle, 99, "gap");
+    ASSERT_FORGED_FIELD(BLOB_GROUPS, stagedb_mesh_group, 2, triangle_count, 99, "do not cover");
+}
+END_TEST
+
+START_TEST(arrays_cannot_claim_the_same_bytes_over_and_over) {
+    blob forged = sample();
+    blob_object *objects = blob_find_table(forged, BLOB_OBJECTS);
+    for (int i = 0; i < 4; i++) {
+        objects[i].keys = sizeof(blob_header);
+        objects[i].key_count = (uint32_t)(forged.size / 3 / sizeof(stagedb_key));
+    }
+    assert_forgery_fails(forged, "outside its data");
+}
+END_TEST
+
+START_TEST(a_texture_cannot_lead_out_of_its_folder) {
+    const char *paths[] = {"../a.png", "a/bc.png", "a\\bc.png", "c:ab.png", "..", ""};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        blob forged = sample();
+        const blob_material *material = blob_find_table(forged, BLOB_MATERIALS);
+        char *text = blob_find_table(forged, BLOB_TEXT);
+        memcpy(text + material->color_texture, paths[i], strlen(paths[i]) + 1);
+        assert_forgery_fails(forged, "is a path");
+    }
+}
+END_TEST
+
+START_TEST(verifying_reads_vertices_planes_and_keys) {
+    blob forged = sample();
+    const blob_mesh *mesh = blob_find_table(forged, BLOB_MESHES);
+    ((vec2 *)(forged.bytes + mesh->uvs))[3].y = INFINITY;
+    assert_forgery_fails(forged, "vertex is not finite");
+
+    forged = sample();
+    const blob_part *part = blob_find_table(forged, BLOB_PARTS);
+    ((stagedb_plane *)(forged.bytes + part->planes))[5].distance = NAN;
+    assert_forgery_fails(forged, "plane is not finite");
+
+    forged = sample();
+    const blob_object *objects = blob_find_table(forged, BLOB_OBJECTS);
+    ((stagedb_key *)(forged.bytes + objects[1].keys))[2].time = 0.5F;
+    assert_forgery_fails(forged, "out of order");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_blob_cut_at_any_length_is_refused);
+    tcase_add_test(tests, a_flipped_bit_in_any_byte_is_noticed);
+    tcase_add_test(tests, a_later_format_is_told_from_damage);
+    tcase_add_test(tests, a_section_of_an_unknown_tag_is_passed_over);
+    tcase_add_test(tests, a_forged_directory_is_refused);
+    tcase_add_test(tests, forged_objects_are_refused);
+    tcase_add_test(tests, forged_meshes_are_refused);
+    tcase_add_test(tests, arrays_cannot_claim_the_same_bytes_over_and_over);
+    tcase_add_test(tests, a_texture_cannot_lead_out_of_its_folder);
+    tcase_add_test(tests, verifying_reads_vertices_planes_and_keys);
+}
