@@ -1,13 +1,7 @@
-/* Reading the command line by the commands' tables, and finding the folder and the store. */
+/* Reading the command line by the commands' tables. */
 #include "cli/arguments.h"
 
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
-
-#include "base/error.h"
-#include "base/program/path.h"
-#include "models/store.h"
 
 #define COMMAND(name) extern const command name##_command;
 #include "commands.def"
@@ -47,35 +41,55 @@ option_list command_options(arena *memory, const command *chosen) {
     return list;
 }
 
-exit_status command_choose(invocation *call, const char *name) {
-    text_list names = {0};
+option_list accepted_options(const invocation *call) {
+    option_list list = command_options(call->memory, call->command);
+    add_options(call->memory, &list, global_options);
+    return list;
+}
+
+const command *command_find(const char *name) {
     for (size_t i = 0; i < command_count; i++) {
         if (text_equal(all_commands[i]->name, name)) {
-            call->command = all_commands[i];
-            return EXIT_DONE;
+            return all_commands[i];
         }
+    }
+    return NULL;
+}
+
+exit_status command_choose(invocation *call, const char *name) {
+    call->command = command_find(name);
+    if (call->command != NULL) {
+        return EXIT_DONE;
+    }
+    text_list names = {0};
+    for (size_t i = 0; i < command_count; i++) {
         ARRAY_PUSH(call->memory, &names, all_commands[i]->name);
     }
     return command_misused(call, "there is no command '%s'%s", name,
                            text_did_you_mean(call->memory, name, names.items, names.count));
 }
 
-/* `spelling` is "--name" or "-n". An unknown one is reported. */
-static const option *find_option(const invocation *call, const char *spelling) {
-    option_list known = command_options(call->memory, call->command);
-    add_options(call->memory, &known, global_options);
-    text_list spellings = {0};
+const option *option_find(const invocation *call, const char *spelling) {
+    option_list known = accepted_options(call);
     for (size_t i = 0; i < known.count; i++) {
-        const char *long_form = text_format(call->memory, "--%s", known.items[i]->name);
-        if (text_equal(spelling, long_form) || spelling[1] == known.items[i]->letter) {
-            return known.items[i];
+        const option *one = known.items[i];
+        bool is_long_form = text_starts_with(spelling, "--") && text_equal(spelling + 2, one->name);
+        if (is_long_form || (strlen(spelling) == 2 && spelling[1] == one->letter)) {
+            return one;
         }
-        ARRAY_PUSH(call->memory, &spellings, long_form);
     }
-    const char *hint = text_did_you_mean(call->memory, spelling, spellings.items, spellings.count);
-    command_misused(call, "there is no option '%s'%s%s", spelling,
-                    call->command == NULL ? " before a command" : "", hint);
     return NULL;
+}
+
+static exit_status report_unknown_option(const invocation *call, const char *spelling) {
+    option_list known = accepted_options(call);
+    text_list names = {0};
+    for (size_t i = 0; i < known.count; i++) {
+        ARRAY_PUSH(call->memory, &names, text_format(call->memory, "--%s", known.items[i]->name));
+    }
+    return command_misused(call, "there is no option '%s'%s%s", spelling,
+                           call->command == NULL ? " before a command" : "",
+                           text_did_you_mean(call->memory, spelling, names.items, names.count));
 }
 
 static exit_status add_value(invocation *call, const char *spelling, option_value value) {
@@ -104,9 +118,9 @@ static exit_status parse_option(invocation *call, int count, char *const *words,
     bool is_long = word[1] == '-';
     size_t length = is_long ? strcspn(word, "=") : 2;
     const char *spelling = arena_copy(call->memory, word, length);
-    option_value value = {.option = find_option(call, spelling)};
+    option_value value = {.option = option_find(call, spelling)};
     if (value.option == NULL) {
-        return EXIT_USAGE;
+        return report_unknown_option(call, spelling);
     }
     if (word[length] != '\0') {
         value.text = word + length + (is_long ? 1 : 0);
@@ -160,63 +174,17 @@ static exit_status check_required(const invocation *call) {
     return EXIT_DONE;
 }
 
-static bool holds(arena *memory, const char *folder, const char *name) {
-    return access(path_join(memory, folder, name), F_OK) == 0;
-}
-
-static const char *nearest_stage_folder(arena *memory, const char *start) {
-    for (const char *at = start; strlen(at) > 1; at = path_folder(memory, at)) {
-        if (holds(memory, at, STORE_DEFAULT_NAME) || holds(memory, at, "stagedb.yaml")) {
-            return at;
-        }
-    }
-    return start;
-}
-
-/* Links are not resolved, so that a watcher follows one that is pointed elsewhere. */
-static const char *make_absolute(arena *memory, const char *current, const char *path) {
-    const char *whole = path[0] == '/' ? path : text_format(memory, "%s/%s", current, path);
-    text_list parts = text_split(memory, whole, "/");
-    buffer clean = {0};
-    for (size_t i = 0; i < parts.count; i++) {
-        if (!text_equal(parts.items[i], "") && !text_equal(parts.items[i], ".")) {
-            buffer_format(memory, &clean, "/%s", parts.items[i]);
-        }
-    }
-    return clean.size > 0 ? clean.bytes : "/";
-}
-
-static exit_status locate(invocation *call, const char *folder, const char *store) {
-    char *current = arena_allocate(call->memory, PATH_MAX, 1);
-    bool is_absolute = folder != NULL && folder[0] == '/' && (store == NULL || store[0] == '/');
-    if (!is_absolute && getcwd(current, PATH_MAX) == NULL) {
-        stagedb_error error;
-        error_from_errno(&error, NULL, "find the current folder");
-        return command_failed(&error);
-    }
-    call->names_folder = folder != NULL;
-    call->names_store = store != NULL;
-    call->folder = folder != NULL ? make_absolute(call->memory, current, folder)
-                                  : nearest_stage_folder(call->memory, current);
-    call->store = store != NULL ? make_absolute(call->memory, current, store)
-                                : path_join(call->memory, call->folder, STORE_DEFAULT_NAME);
-    return EXIT_DONE;
-}
-
 exit_status arguments_complete(invocation *call) {
     if (check_operands(call) != EXIT_DONE || check_required(call) != EXIT_DONE) {
         return EXIT_USAGE;
     }
-    const char *folder = option_text(call, "folder", NULL);
     if (text_equal(call->command->operands, "[FOLDER]") && call->operands.count > 0) {
-        if (folder != NULL) {
-            return command_misused(call, "the folder is given twice, with -C and as an argument");
+        option_value folder = {option_find(call, "-C"), .text = call->operands.items[0]};
+        if (add_value(call, "the folder", folder) != EXIT_DONE) {
+            return EXIT_USAGE;
         }
-        folder = call->operands.items[0];
-    }
-    if (text_equal(folder, "")) {
-        return command_misused(call, "the folder's name is empty");
     }
     call->json = option_given(call, "json");
-    return locate(call, folder, option_text(call, "store", NULL));
+    stagedb_error error;
+    return command_finish(arguments_locate(call, &error), &error);
 }

@@ -16,6 +16,13 @@ typedef ARRAY(const option *) option_list;
 /* A command's own options, from both of its tables. `chosen` may be NULL. */
 option_list command_options(arena *memory, const command *chosen);
 
+/* Those, and the global ones. */
+option_list accepted_options(const invocation *call);
+
+/* These give NULL for an unknown name. `spelling` is "--name" or "-n". */
+const command *command_find(const char *name);
+const option *option_find(const invocation *call, const char *spelling);
+
 /* Sets call->command, or reports wrong usage. */
 exit_status command_choose(invocation *call, const char *name);
 
@@ -24,6 +31,9 @@ exit_status arguments_parse(invocation *call, int count, char *const *words);
 
 /* Checks that nothing is missing or left over, and finds the folder and the store. */
 exit_status arguments_complete(invocation *call);
+
+/* The finding alone. */
+stagedb_status arguments_locate(invocation *call, stagedb_error *error);
 
 /* Reads value->text as its option's kind. Gives NULL, or what was expected instead. */
 const char *option_value_parse(arena *memory, option_value *value);

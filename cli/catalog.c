@@ -2,16 +2,29 @@
 #include "cli/catalog.h"
 
 #include "base/error.h"
+#include "base/program/path.h"
+#include "models/schema.h"
+#include "models/store.h"
 
-stagedb_status command_open_catalog(const invocation *call, stagedb_catalog **catalog,
-                                    stagedb_error *error) {
-    stagedb_status status = stagedb_catalog_open(call->store, NULL, catalog, error);
+static stagedb_status explain_absence(const invocation *call, stagedb_status status,
+                                      stagedb_error *error) {
     if (status == STAGEDB_ERROR_NOT_FOUND) {
         return ERROR_SET(error, status, call->store,
                          "there is no catalog here; run 'stagedb build', or name a stage folder "
                          "with -C or a pack with --store");
     }
     return status;
+}
+
+stagedb_status command_open_catalog(const invocation *call, stagedb_catalog **catalog,
+                                    stagedb_error *error) {
+    return explain_absence(call, stagedb_catalog_open(call->store, NULL, catalog, error), error);
+}
+
+stagedb_status command_open_database(const invocation *call, database **db, stagedb_error *error) {
+    const char *path = path_join(call->memory, call->store, STORE_CATALOG);
+    stagedb_status status = database_open(path, &catalog_schema, DATABASE_READ, NULL, db, error);
+    return explain_absence(call, status, error);
 }
 
 stagedb_status command_find_course(const invocation *call, stagedb_catalog *catalog, const char *id,

@@ -6,10 +6,14 @@
 
 #include "cli/command.h"
 #include "cli/json.h"
+#include "sql/database.h"
 
 /* Opens the invocation's store. If there is none, the error says to build it. */
 stagedb_status command_open_catalog(const invocation *call, stagedb_catalog **catalog,
                                     stagedb_error *error);
+
+/* Likewise, to read its tables. */
+stagedb_status command_open_database(const invocation *call, database **db, stagedb_error *error);
 
 /* Gives NOT_FOUND, with a suggestion, unless the course is there. */
 stagedb_status command_find_course(const invocation *call, stagedb_catalog *catalog, const char *id,

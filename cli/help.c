@@ -1,6 +1,7 @@
 /* The text of --help. */
 #include "cli/help.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -73,6 +74,11 @@ const char *command_usage(arena *memory, const command *chosen) {
     return usage.bytes;
 }
 
+const char *command_sentence(arena *memory, const command *chosen) {
+    return text_format(memory, "%c%s.", toupper((unsigned char)chosen->summary[0]),
+                       chosen->summary + 1);
+}
+
 static void print_option(arena *memory, const option *described) {
     print_item(memory, option_usage(memory, described), described->help, OPTION_COLUMN);
 }
@@ -87,7 +93,7 @@ static void print_program_help(arena *memory) {
 
 static void print_command_help(arena *memory, const command *chosen) {
     printf("Usage: stagedb %s\n\n", command_usage(memory, chosen));
-    print_wrapped(memory, text_format(memory, "%s: %s", chosen->name, chosen->summary), 0);
+    print_wrapped(memory, command_sentence(memory, chosen), 0);
     if (chosen->description != NULL) {
         putchar('\n');
         print_wrapped(memory, chosen->description, 0);

@@ -1,4 +1,4 @@
-/* Describing the commands from their tables: as help, as a man page and for shells. */
+/* Describing the commands from their tables: as help, and as a man page. */
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
@@ -10,12 +10,12 @@ void help_print(arena *memory, const command *chosen);
 /* "export ID -o FILE [OPTION]..." */
 const char *command_usage(arena *memory, const command *chosen);
 
+/* The summary, with a capital and a full stop. */
+const char *command_sentence(arena *memory, const command *chosen);
+
 /* "-o, --output FILE" */
 const char *option_usage(arena *memory, const option *described);
 
 void manual_print(arena *memory);
-void completion_print_bash(arena *memory);
-void completion_print_zsh(arena *memory);
-void completion_print_fish(arena *memory);
 
 #endif

@@ -50,6 +50,10 @@ bool course_mark_stale(database *db, const char *id, const char *path) {
     return database_run(db, update) > 0 && change_record(db, STAGEDB_CHANGE_UPDATED, true, id);
 }
 
+text_span course_ids(database *db, arena *memory) {
+    return database_texts(db, SQL("SELECT id FROM courses ORDER BY id"), memory);
+}
+
 bool course_remove(database *db, const char *id) {
     return model_delete(db, &course_model, SQL("WHERE id = ?", id)) > 0 &&
            change_record(db, STAGEDB_CHANGE_REMOVED, true, id);

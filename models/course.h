@@ -29,6 +29,7 @@ extern const model course_model, course_entry_model;
 
 put_outcome course_put(database *db, const course_content *course);
 bool course_mark_stale(database *db, const char *id, const char *path);
+text_span course_ids(database *db, arena *memory);
 bool course_remove(database *db, const char *id);
 bool course_load(database *db, const char *id, arena *memory, course_content *course);
 

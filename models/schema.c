@@ -137,6 +137,21 @@ bool catalog_is_pack(database *db) {
     return database_integer(db, SQL("SELECT is_pack FROM store")) != 0;
 }
 
+void catalog_seal_as_pack(database *db) {
+    static const field fields[] = {{"digest", 0, FIELD_UINT64, FIELD_REQUIRED}};
+    static const model digest_model = MODEL("", uint64_t, fields);
+    cursor rows = cursor_open(
+        db, &digest_model,
+        SQL("SELECT digest FROM stages UNION ALL SELECT digest FROM courses ORDER BY digest"));
+    uint64_t identity = 0;
+    for (uint64_t digest = 0; cursor_next(&rows, &digest);) {
+        identity = model_hash(&digest_model, &digest, identity);
+    }
+    /* It is odd, so that no zeroed cursor matches it. */
+    database_run(db, SQL("UPDATE store SET is_pack = TRUE, identity = ? | 1", identity));
+    database_run(db, SQL("DELETE FROM changes"));
+}
+
 static stagedb_status open_existing(const char *path, database **db, stagedb_error *error) {
     stagedb_status status = database_open(path, &catalog_schema, DATABASE_WRITE, NULL, db, error);
     if (status != STAGEDB_OK) {

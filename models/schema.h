@@ -16,4 +16,7 @@ stagedb_status catalog_open_to_write(const char *path, database **db, stagedb_er
 
 bool catalog_is_pack(database *db);
 
+/* Makes a catalog a pack's. Its feed is emptied, and its identity comes from its content. */
+void catalog_seal_as_pack(database *db);
+
 #endif

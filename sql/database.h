@@ -82,6 +82,9 @@ int64_t database_integer(database *db, sql statement);
 /* Runs statements that take no values. */
 void database_run_script(database *db, const char *script);
 
+/* Writes a compact copy that needs no log to a new file, outside any transaction. */
+void database_copy_to(database *db, const char *path);
+
 /* Reads every page and index. Damage becomes the connection's failure. */
 void database_verify(database *db);
 

@@ -86,6 +86,10 @@ void database_rollback(database *db) {
     db->failure.status = STAGEDB_OK;
 }
 
+void database_copy_to(database *db, const char *path) {
+    database_run(db, SQL("VACUUM INTO ?", path));
+}
+
 void database_verify(database *db) {
     cached_statement *check = statement_start(db, SQL("PRAGMA integrity_check(1)"));
     if (statement_step(db, check)) {

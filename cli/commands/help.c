@@ -1,7 +1,15 @@
 /* stagedb help */
 #include "cli/help.h"
 
+static const option options[] = {
+    {"man", OPTION_FLAG, .help = "write the man page, in roff"},
+};
+
 static exit_status run_help(const invocation *call) {
+    if (option_given(call, "man")) {
+        manual_print(call->memory);
+        return EXIT_DONE;
+    }
     invocation asked = {.memory = call->memory};
     if (call->operands.count > 0 && command_choose(&asked, call->operands.items[0]) != EXIT_DONE) {
         return EXIT_USAGE;
@@ -14,5 +22,6 @@ const command help_command = {
     .name = "help",
     .summary = "show the commands, or the options of one",
     .operands = "[COMMAND]",
+    .options = OPTIONS(options),
     .run = run_help,
 };
