@@ -2,7 +2,7 @@
 # tests/fuzz/seeds/NAME/, and from those that tests/fuzz/NAME_seeds.c, if there is one, writes into
 # the folder that it is given.
 #
-# make fuzz-NAME                   a short run that is the same every time, as in `make check-all`
+# make fuzz-NAME                   a short, seeded run, as in `make check-all`
 # make fuzz-NAME FUZZ_SECONDS=600  a search that goes on from where the last one stopped
 
 FUZZ_NAMES := $(patsubst tests/fuzz/%_fuzzer.c,%,$(sort $(wildcard tests/fuzz/*_fuzzer.c)))
@@ -39,8 +39,9 @@ fuzz-$(1): CORPUS = $(FUZZ)/$(if $(FUZZ_SECONDS),search,check)/$(1)
 fuzz-$(1): $(FUZZ)/$(1)_fuzzer $(if $(wildcard tests/fuzz/$(1)_seeds.c),$(FUZZ)/$(1)_seeds)
 	$(Q)$(if $(FUZZ_SECONDS),,rm -rf $$(CORPUS) &&) mkdir -p $$(CORPUS)
 	$(if $(wildcard tests/fuzz/$(1)_seeds.c),$(Q)$(TEST_ENVIRONMENT) $(FUZZ)/$(1)_seeds $$(CORPUS))
-	$(Q)$$< $(FUZZ_LIMITS) $$(FUZZ_OPTIONS) -verbosity=0 -print_funcs=0 -print_final_stats=1 \
-		-artifact_prefix=$(FUZZ)/$(1)- $$(CORPUS) $(wildcard tests/fuzz/seeds/$(1))
+	$(Q)$$< $(FUZZ_LIMITS) $$(FUZZ_OPTIONS) -artifact_prefix=$(FUZZ)/$(1)- $$(CORPUS) \
+		$(wildcard tests/fuzz/seeds/$(1)) 2> $$(CORPUS).log || { tail -n 100 $$(CORPUS).log; exit 1; }
+	$(Q)sed -n 's/^Done/fuzz $(1): no fault in/p' $$(CORPUS).log
 endef
 $(foreach name,$(FUZZ_NAMES),$(eval $(call fuzz_rule,$(name))))
 
