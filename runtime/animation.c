@@ -33,6 +33,16 @@ static uint32_t find_key(const stagedb_key *keys, uint32_t count, double time) {
     return first;
 }
 
+/* From one frame to the next, time mostly stays with a key or goes on to the one after. */
+static uint32_t follow_key(const stagedb_key *keys, uint32_t count, double time, uint32_t last) {
+    for (uint32_t key = last; key - last < 2 && key + 1 < count; key++) {
+        if (keys[key].time <= time && time < keys[key + 1].time) {
+            return key;
+        }
+    }
+    return find_key(keys, count, time);
+}
+
 static float float_lerp(float a, float b, float fraction) {
     return a + (b - a) * fraction;
 }
@@ -72,9 +82,10 @@ static stagedb_transform key_transform(const stagedb_key *key) {
     return transform_from_columns(x, sheared_y, sheared_z, key->position);
 }
 
-stagedb_transform animation_sample(const stagedb_object *object, double seconds) {
+stagedb_transform animation_sample(const stagedb_object *object, double seconds, uint32_t *cursor) {
     double time = time_within_take(object->loop, object->duration, seconds);
-    uint32_t index = find_key(object->keys, object->key_count, time);
+    uint32_t index = follow_key(object->keys, object->key_count, time, *cursor);
+    *cursor = index;
     stagedb_key key = object->keys[index];
     if (index + 1 < object->key_count && time > key.time) {
         const stagedb_key *next = &object->keys[index + 1];

@@ -6,7 +6,8 @@
 #include <stagedb/stage.h>
 
 /* The transform within its parent of an object that has keys, at a finite time. Keys that are out
- * of order or not finite give a wrong answer, and nothing worse. */
-stagedb_transform animation_sample(const stagedb_object *object, double seconds);
+ * of order or not finite give a wrong answer, and nothing worse. `cursor` is the index of a key,
+ * at first 0, which is kept between calls only to spare most of them a search. */
+stagedb_transform animation_sample(const stagedb_object *object, double seconds, uint32_t *cursor);
 
 #endif

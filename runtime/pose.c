@@ -18,7 +18,8 @@ static void update_transform(stagedb_pose *pose, uint32_t object) {
     pose_object *posed = &pose->objects[object];
     if (!posed->is_overridden) {
         bool follows_keys = record->key_count > 0 && !pose->is_at_rest;
-        posed->local = follows_keys ? animation_sample(record, pose->time) : record->local;
+        posed->local =
+            follows_keys ? animation_sample(record, pose->time, &posed->key_cursor) : record->local;
     }
     posed->world = record->parent == STAGEDB_NONE
                        ? posed->local
@@ -131,7 +132,7 @@ void stagedb_pose_reset(stagedb_pose *pose) {
 
 void stagedb_pose_set_time(stagedb_pose *pose, double seconds) {
     pose->is_at_rest = false;
-    pose->time = isfinite(seconds) ? seconds : 0;
+    pose->time = fabs(seconds) <= DBL_MAX ? seconds : 0; /* NaN fails the comparison too */
     for (uint32_t i = 0; i < pose->animated_count; i++) {
         update_transform(pose, pose->animated[i]);
     }

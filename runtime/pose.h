@@ -9,6 +9,7 @@
 typedef struct pose_object {
     stagedb_transform world;
     stagedb_transform local;
+    uint32_t key_cursor;                            /* see animation_sample */
     bool is_overridden, is_switched_off, is_broken; /* as the caller asked */
     bool is_present;                                /* it is active, or would be if it were whole */
 } pose_object;

@@ -1,8 +1,15 @@
 /* A posed stage as a Wavefront OBJ file. */
 #include "views/obj.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/frame.h"
 #include "base/transform.h"
+
+enum {
+    LONGEST_LINE = 64, /* of numbers */
+};
 
 typedef struct obj_writer {
     arena *memory;
@@ -11,6 +18,10 @@ typedef struct obj_writer {
     buffer text;
     size_t position_count, uv_count, normal_count; /* written so far */
 } obj_writer;
+
+static void append_text(obj_writer *writer, const char *text) {
+    buffer_append(writer->memory, &writer->text, text, strlen(text));
+}
 
 /* A name stays on its line: a backslash at the end would join the next line to it. */
 static void write_name(obj_writer *writer, const char *keyword, const char *name) {
@@ -21,8 +32,15 @@ static void write_name(obj_writer *writer, const char *keyword, const char *name
 
 /* Nine digits read back as the same float. Adding 0 turns -0 into 0. */
 static void write_vector(obj_writer *writer, const char *keyword, vec3 v) {
-    buffer_format(writer->memory, &writer->text, "%s %.9g %.9g %.9g\n", keyword, v.x + 0.0,
-                  v.y + 0.0, v.z + 0.0);
+    char line[LONGEST_LINE];
+    snprintf(line, sizeof line, "%s %.9g %.9g %.9g\n", keyword, v.x + 0.0, v.y + 0.0, v.z + 0.0);
+    append_text(writer, line);
+}
+
+static void write_uv(obj_writer *writer, vec2 uv) {
+    char line[LONGEST_LINE];
+    snprintf(line, sizeof line, "vt %.9g %.9g\n", uv.x + 0.0, uv.y + 0.0);
+    append_text(writer, line);
 }
 
 /* The cofactors are the inverse's transpose times the determinant, and need no division. */
@@ -42,8 +60,7 @@ static void write_vertices(obj_writer *writer, const stagedb_mesh *mesh,
         write_vector(writer, "v", transform_point(world, mesh->positions[i]));
     }
     for (uint32_t i = 0; mesh->uvs != NULL && i < mesh->vertex_count; i++) {
-        buffer_format(writer->memory, &writer->text, "vt %.9g %.9g\n", mesh->uvs[i].x,
-                      mesh->uvs[i].y);
+        write_uv(writer, mesh->uvs[i]);
     }
     stagedb_transform turn = normal_transform(world, is_mirrored);
     for (uint32_t i = 0; mesh->normals != NULL && i < mesh->vertex_count; i++) {
@@ -51,16 +68,26 @@ static void write_vertices(obj_writer *writer, const stagedb_mesh *mesh,
     }
 }
 
+/* Faces are most of a file, and printf would take most of their time. */
+static void write_number(obj_writer *writer, const char *before, size_t number) {
+    char digits[LONGEST_LINE];
+    char *end = digits + sizeof digits, *first = end;
+    do {
+        *--first = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    append_text(writer, before);
+    buffer_append(writer->memory, &writer->text, first, (size_t)(end - first));
+}
+
 static void write_corner(obj_writer *writer, const stagedb_mesh *mesh, uint32_t vertex) {
-    arena *memory = writer->memory;
     size_t number = (size_t)vertex + 1;
-    buffer_format(memory, &writer->text, " %zu", writer->position_count + number);
+    write_number(writer, " ", writer->position_count + number);
     if (mesh->uvs != NULL) {
-        buffer_format(memory, &writer->text, "/%zu", writer->uv_count + number);
+        write_number(writer, "/", writer->uv_count + number);
     }
     if (mesh->normals != NULL) {
-        buffer_format(memory, &writer->text, "%s/%zu", mesh->uvs != NULL ? "" : "/",
-                      writer->normal_count + number);
+        write_number(writer, mesh->uvs != NULL ? "/" : "//", writer->normal_count + number);
     }
 }
 
@@ -73,11 +100,11 @@ static void write_group(obj_writer *writer, const stagedb_mesh *mesh,
     }
     for (size_t i = 0; i < group->triangle_count; i++) {
         const uint32_t *triangle = mesh->indices + 3 * (group->first_triangle + i);
-        buffer_append(writer->memory, &writer->text, "f", 1);
+        append_text(writer, "f");
         write_corner(writer, mesh, triangle[0]);
         write_corner(writer, mesh, triangle[is_mirrored ? 2 : 1]);
         write_corner(writer, mesh, triangle[is_mirrored ? 1 : 2]);
-        buffer_append(writer->memory, &writer->text, "\n", 1);
+        append_text(writer, "\n");
     }
 }
 

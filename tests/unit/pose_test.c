@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/macros.h"
+#include "base/random.h"
 #include "base/transform.h"
 #include "tests/support/counting_allocator.h"
 #include "tests/support/scene_builder.h"
@@ -93,6 +94,24 @@ START_TEST(a_loop_that_no_float_can_time_does_not_drift) {
     stagedb_pose *pose = riser(STAGEDB_LOOP_REPEAT, (float)lap);
     ck_assert_float_eq_tol(height_at(pose, 1e8 * lap + lap / 4), 2.5F, 1e-4F);
     ck_assert_float_eq(height_at(pose, 1.6666667), 10);
+}
+END_TEST
+
+START_TEST(a_pose_does_not_depend_on_the_times_before) {
+    scene *source = build_scene(test_memory);
+    random_source random = {7};
+    build_object(source, "Jumper", STAGEDB_NONE);
+    for (int i = 0; i < 40; i++) {
+        float time = floorf((float)i * 0.7F) / 8; /* some keys share theirs */
+        build_key(source, 0, time, (vec3){0, 0, random_between(&random, -9, 9)});
+    }
+    stagedb_pose *stepped = open_scene_pose(source), *fresh = open_scene_pose(source);
+    double seconds = 0;
+    for (int i = 0; i < 500; i++) {
+        seconds += ((double)random_below(&random, 9) - 3) / 32;
+        stagedb_pose_reset(fresh);
+        ck_assert_float_eq(height_at(stepped, seconds), height_at(fresh, seconds));
+    }
 }
 END_TEST
 
@@ -290,6 +309,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, children_ride_on_their_parents);
     tcase_add_loop_test(tests, each_loop_goes_on_in_its_own_way, 0, 3);
     tcase_add_test(tests, a_loop_that_no_float_can_time_does_not_drift);
+    tcase_add_test(tests, a_pose_does_not_depend_on_the_times_before);
     tcase_add_test(tests, keys_at_one_time_make_a_step);
     tcase_add_test(tests, a_whole_turn_has_no_jump_where_it_loops);
     tcase_add_test(tests, a_key_shears_then_scales_then_turns_then_moves);
