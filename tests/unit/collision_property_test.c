@@ -1,0 +1,412 @@
+/* Every query against brute force, on each awkward mesh in each awkward pose.
+ *
+ * There are two judges. One tries every triangle in doubles, by other formulas, and allows for
+ * rounding. The other is the scalar path with all its culling switched off, and allows for nothing.
+ */
+#include "base/transform.h"
+#include "runtime/collision/path.h"
+#include "runtime/collision/precise.h"
+#include "runtime/collision/triangle.h"
+#include "runtime/pose.h"
+#include "tests/support/awkward_scene.h"
+#include "tests/support/suite.h"
+
+enum {
+    TRIALS = 96,
+    CAPACITY = 4096,
+};
+
+/* Check records every assertion that passes, which is too slow for these loops. */
+#define require(condition)                                                                         \
+    ((condition) ? (void)0 : ck_abort_msg("trial %d: %s", world.trial, #condition))
+
+typedef struct known_triangle {
+    stagedb_triangle_id id;
+    vec3 corners[3];
+    float tolerance; /* eight roundings of the numbers that placed it */
+} known_triangle;
+
+typedef struct trial {
+    vec3 from, to;
+    float radius;
+    stagedb_filter filter;
+} trial;
+
+typedef struct id_set {
+    size_t count;
+    stagedb_triangle_id ids[CAPACITY];
+} id_set;
+
+static struct {
+    random_source random;
+    stagedb_pose *pose, *blind_pose;
+    ARRAY(known_triangle) triangles;
+    int trial;
+} world;
+
+static void stop_culling(collision_world *blind) {
+    blind->path = &collision_path_scalar;
+    for (uint32_t index = 0; index < blind->object_count; index++) {
+        blind->objects[index].place.stretch = vec3_all(INFINITY);
+    }
+    const object_tree *objects = &blind->trees[STILL_TREE];
+    stagedb_box everywhere = box_around(vec3_all(0), vec3_all(INFINITY));
+    for (uint32_t seat = 0; seat < objects->tree.node_count * TREE_WIDTH; seat++) {
+        node_set_box(&objects->nodes[seat / TREE_WIDTH], seat % TREE_WIDTH,
+                     grid_box_from(&objects->tree.grid, everywhere));
+    }
+}
+
+static void learn_triangles(uint32_t object) {
+    const world_object *placed = &world.pose->collision->objects[object];
+    float magnitude = placed->place.gain * placed->magnitude + placed->place.offset;
+    stagedb_triangle read;
+    for (stagedb_triangle_id id = {object, 0}; stagedb_triangle_read(world.pose, id, NULL, &read);
+         id.triangle++) {
+        known_triangle known = {
+            id, {read.corners[0], read.corners[1], read.corners[2]}, 4 * FLT_EPSILON * magnitude};
+        ARRAY_PUSH(test_memory, &world.triangles, known);
+    }
+}
+
+static void set_up(int kind) {
+    world.random = (random_source){(uint64_t)kind};
+    scene *source = build_scene(test_memory);
+    build_awkward_objects(source, build_awkward_mesh(source, (mesh_kind)kind, &world.random),
+                          &world.random);
+    world.pose = open_scene_pose(source);
+    world.blind_pose = open_scene_pose(source);
+    stop_culling(world.blind_pose->collision);
+    world.triangles.count = 0;
+    for (uint32_t object = 0; object < source->objects.count; object++) {
+        learn_triangles(object);
+    }
+}
+
+/* Aims at a corner, an edge or a face, from near or far, and now and then along an axis. */
+static trial next_trial(void) {
+    random_source *random = &world.random;
+    const vec3 *corners =
+        world.triangles.items[random_below(random, (uint32_t)world.triangles.count)].corners;
+    vec3 target = corners[0];
+    for (uint32_t corner = random_below(random, 3); corner > 0; corner--) {
+        target = vec3_lerp(target, corners[corner], random_between(random, 0, 1));
+    }
+    float reach = 30.0F / (float)(1U << random_below(random, 9));
+    vec3 offset = random_point(random, reach);
+    offset = random_below(random, 4) == 0 ? (vec3){0, 0, offset.z} : offset;
+    trial next = {.from = vec3_add(target, offset), .filter = STAGEDB_FILTER_INIT};
+    next.to = vec3_add_scaled(target, offset, random_between(random, -2, 0.3F));
+    next.radius = random_between(random, 0.01F, float_min(reach, 1.5F));
+    return next;
+}
+
+static float tolerance_for(const known_triangle *known, const trial *asked) {
+    return known->tolerance + 4 * FLT_EPSILON * (vec3_magnitude(asked->from) + asked->radius);
+}
+
+static float distance_to(const known_triangle *known, vec3 point) {
+    return triangle_closest_point(known->corners, point).distance;
+}
+
+static const known_triangle *triangle_of(const stagedb_hit *hit) {
+    size_t per_object = world.triangles.count / POSE_KIND_COUNT;
+    require(hit->object < POSE_KIND_COUNT && hit->triangle < per_object);
+    return &world.triangles.items[hit->object * per_object + hit->triangle];
+}
+
+static bool is_same_hit(const stagedb_hit *a, const stagedb_hit *b) {
+    return a->object == b->object && a->triangle == b->triangle && a->fraction == b->fraction &&
+           a->distance == b->distance && vec3_equal(a->position, b->position) &&
+           vec3_equal(a->normal, b->normal) && a->is_back == b->is_back;
+}
+
+typedef bool hit_finder(const stagedb_pose *pose, const trial *asked, stagedb_hit *hit);
+
+/* Every path must give the blind pose's answer, with and without culling and a hit to fill. */
+static bool agreed_hit(hit_finder *find, trial asked, stagedb_hit *hit) {
+    bool found = false;
+    for (int culls = 1; culls >= 0; culls--) {
+        asked.filter.flags = culls ? STAGEDB_FILTER_CULL_BACK : 0;
+        found = find(world.blind_pose, &asked, hit);
+        for (size_t index = 0; collision_path_at(index) != NULL; index++) {
+            world.pose->collision->path = collision_path_at(index);
+            stagedb_hit other;
+            require(find(world.pose, &asked, &other) == found);
+            require(!found || is_same_hit(hit, &other));
+            require(find(world.pose, &asked, NULL) == found);
+        }
+    }
+    if (found) {
+        const known_triangle *known = triangle_of(hit);
+        require(distance_to(known, hit->position) <= 2 * tolerance_for(known, &asked));
+        require(fabsf(vec3_length(hit->normal) - 1) < 1e-6F);
+    }
+    return found;
+}
+
+static bool find_on_segment(const stagedb_pose *pose, const trial *asked, stagedb_hit *hit) {
+    return stagedb_cast_segment(pose, asked->from, asked->to, &asked->filter, hit);
+}
+
+static bool find_on_ray(const stagedb_pose *pose, const trial *asked, stagedb_hit *hit) {
+    vec3 direction = vec3_subtract(asked->to, asked->from);
+    return stagedb_cast_ray(pose, asked->from, direction, &asked->filter, hit);
+}
+
+static bool find_on_sweep(const stagedb_pose *pose, const trial *asked, stagedb_hit *hit) {
+    return stagedb_cast_sphere(pose, asked->from, asked->to, asked->radius, &asked->filter, hit);
+}
+
+static bool find_closest(const stagedb_pose *pose, const trial *asked, stagedb_hit *hit) {
+    float reach = world.trial % 2 == 0 ? INFINITY : asked->radius;
+    return stagedb_closest_point(pose, asked->from, reach, &asked->filter, hit);
+}
+
+/* Whether the line, up to `limit`, goes through the triangle by more than rounding could undo. */
+static bool clearly_crosses(const known_triangle *known, const trial *asked, double limit) {
+    double tolerance = 2 * tolerance_for(known, asked);
+    precise way = precise_from(vec3_subtract(asked->to, asked->from));
+    precise cross = precise_triangle_cross(known->corners);
+    double start = precise_dot(cross, precise_between(known->corners[0], asked->from));
+    double end = start + limit * precise_dot(cross, way);
+    double margin = tolerance * precise_length(cross);
+    bool crosses = fmin(start, end) < -margin && fmax(start, end) > margin;
+    for (int corner = 0; corner < 3; corner++) {
+        precise side = precise_cross(
+            way, precise_between(known->corners[corner], known->corners[(corner + 1) % 3]));
+        double inside = precise_dot(side, precise_between(known->corners[corner], asked->from));
+        crosses = crosses && (end > start ? inside : -inside) > tolerance * precise_length(side);
+    }
+    return crosses;
+}
+
+static void check_lines(hit_finder *find, double length) {
+    int hit_count = 0;
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        stagedb_hit hit;
+        bool found = agreed_hit(find, asked, &hit);
+        hit_count += found;
+        require(!found || vec3_dot(hit.normal, vec3_subtract(asked.to, asked.from)) <= 1e-5F);
+        for (size_t index = 0; index < world.triangles.count; index++) {
+            require(!clearly_crosses(&world.triangles.items[index], &asked,
+                                     found ? hit.fraction : length));
+        }
+    }
+    ck_assert_int_gt(hit_count, TRIALS / 10);
+}
+
+START_TEST(segments_and_rays_hit_the_first_triangle) {
+    set_up(_i);
+    check_lines(find_on_segment, 1);
+    check_lines(find_on_ray, 1e9);
+}
+END_TEST
+
+/* The distance to a triangle is convex along a line, so a ternary search finds its least. */
+static float least_distance(const known_triangle *known, const trial *asked, float limit) {
+    float low = 0;
+    float high = limit;
+    for (int round = 0; round < 24; round++) {
+        float early = low + (high - low) * 0.4F;
+        float late = high - (high - low) * 0.4F;
+        if (distance_to(known, vec3_lerp(asked->from, asked->to, early)) <
+            distance_to(known, vec3_lerp(asked->from, asked->to, late))) {
+            high = late;
+        } else {
+            low = early;
+        }
+    }
+    return distance_to(known, vec3_lerp(asked->from, asked->to, low));
+}
+
+static stagedb_box bounds_of(const known_triangle *known) {
+    return box_add_point(box_between(known->corners[0], known->corners[1]), known->corners[2]);
+}
+
+static void require_free_way(const trial *asked, float limit) {
+    stagedb_box way = box_grow(box_between(asked->from, vec3_lerp(asked->from, asked->to, limit)),
+                               vec3_all(asked->radius));
+    for (size_t index = 0; index < world.triangles.count; index++) {
+        const known_triangle *known = &world.triangles.items[index];
+        require(!box_meets(way, bounds_of(known)) ||
+                least_distance(known, asked, limit) >=
+                    asked->radius - 2 * tolerance_for(known, asked));
+    }
+}
+
+START_TEST(a_sphere_stops_at_its_first_touch) {
+    set_up(_i);
+    int stopped_on_the_way = 0;
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        stagedb_hit hit;
+        if (!agreed_hit(find_on_sweep, asked, &hit)) {
+            require_free_way(&asked, 1);
+            continue;
+        }
+        const known_triangle *known = triangle_of(&hit);
+        require(distance_to(known, vec3_lerp(asked.from, asked.to, hit.fraction)) <=
+                asked.radius + 2 * tolerance_for(known, &asked));
+        if (hit.fraction > 0) {
+            require_free_way(&asked, hit.fraction);
+            stopped_on_the_way++;
+        }
+    }
+    ck_assert_int_gt(stopped_on_the_way, TRIALS / 10);
+}
+END_TEST
+
+START_TEST(no_triangle_is_nearer_than_the_closest_point) {
+    set_up(_i);
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        stagedb_hit hit;
+        bool found = agreed_hit(find_closest, asked, &hit);
+        require(found || world.trial % 2 != 0);
+        float least =
+            found ? hit.distance - tolerance_for(triangle_of(&hit), &asked) : asked.radius;
+        for (size_t index = 0; index < world.triangles.count; index++) {
+            const known_triangle *known = &world.triangles.items[index];
+            require(distance_to(known, asked.from) >= least - tolerance_for(known, &asked));
+        }
+    }
+}
+END_TEST
+
+/* The judge's own judge. A point of a convex shape is nearest if no corner lies beyond it. */
+START_TEST(a_triangles_closest_point_has_no_corner_beyond_it) {
+    set_up(_i);
+    for (size_t index = 0; index < world.triangles.count; index++) {
+        const known_triangle *known = &world.triangles.items[index];
+        vec3 point = vec3_add(known->corners[index % 3], random_point(&world.random, 2));
+        triangle_point nearest = triangle_closest_point(known->corners, point);
+        float tolerance = known->tolerance + 1e-6F;
+        require(box_meets(bounds_of(known), box_around(nearest.position, vec3_all(tolerance))));
+        double furthest = -INFINITY;
+        for (int corner = 0; corner < 3; corner++) {
+            precise to_corner = precise_between(point, known->corners[corner]);
+            furthest = fmax(furthest, precise_dot(to_corner, precise_from(nearest.normal)));
+        }
+        require(fabs(furthest + nearest.distance) <= tolerance);
+    }
+}
+END_TEST
+
+typedef size_t lister(const stagedb_pose *pose, const trial *asked, id_set *found);
+
+static size_t list_overlaps(const stagedb_pose *pose, const trial *asked, id_set *found) {
+    return stagedb_overlap_sphere(pose, asked->from, asked->radius, NULL, found->ids, CAPACITY);
+}
+
+static size_t list_in_box(const stagedb_pose *pose, const trial *asked, id_set *found) {
+    stagedb_box box = box_between(asked->from, asked->to);
+    return stagedb_box_candidates(pose, box, NULL, found->ids, CAPACITY);
+}
+
+static size_t list_for_step(const stagedb_pose *pose, const trial *asked, id_set *found) {
+    stagedb_step_shape shape = {asked->to, asked->radius, asked->from, asked->to};
+    return stagedb_step_candidates(pose, &shape, NULL, NULL, found->ids, CAPACITY);
+}
+
+static void require_list(lister *list, const trial *asked, const id_set *expected) {
+    static id_set other;
+    for (size_t index = 0; collision_path_at(index) != NULL; index++) {
+        world.pose->collision->path = collision_path_at(index);
+        require(list(world.pose, asked, &other) == expected->count);
+        require(memcmp(other.ids, expected->ids, expected->count * sizeof *other.ids) == 0);
+    }
+}
+
+/* Reads the set in step with the triangles, which also shows that it ascends. */
+static bool take(const id_set *found, size_t *next, const known_triangle *known) {
+    bool is_next = *next < found->count && found->ids[*next].object == known->id.object &&
+                   found->ids[*next].triangle == known->id.triangle;
+    *next += is_next;
+    return is_next;
+}
+
+START_TEST(a_sphere_overlaps_what_is_within_its_radius) {
+    set_up(_i);
+    static id_set found;
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        found.count = list_overlaps(world.blind_pose, &asked, &found);
+        require_list(list_overlaps, &asked, &found);
+        size_t next = 0;
+        for (size_t index = 0; index < world.triangles.count; index++) {
+            const known_triangle *known = &world.triangles.items[index];
+            float gap = distance_to(known, asked.from) - asked.radius;
+            require((take(&found, &next, known) ? gap : -gap) <= tolerance_for(known, &asked));
+        }
+        require(next == found.count);
+    }
+}
+END_TEST
+
+static bool has_point_in(const known_triangle *known, stagedb_box box) {
+    vec3 middle = vec3_lerp(box.lower, box.upper, 0.5F);
+    vec3 nearest = triangle_closest_point(known->corners, middle).position;
+    bool has_point = box_contains(box, box_around(nearest, vec3_all(known->tolerance)));
+    for (int corner = 0; corner < 3; corner++) {
+        has_point = has_point || box_meets(box, box_around(known->corners[corner], vec3_all(0)));
+    }
+    return has_point;
+}
+
+START_TEST(a_boxs_candidates_hold_all_that_meets_it) {
+    set_up(_i);
+    static id_set found;
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        stagedb_box box = box_between(asked.from, asked.to);
+        found.count = list_in_box(world.pose, &asked, &found);
+        require_list(list_in_box, &asked, &found);
+        size_t next = 0;
+        for (size_t index = 0; index < world.triangles.count; index++) {
+            const known_triangle *known = &world.triangles.items[index];
+            require(take(&found, &next, known) ? box_meets(box, bounds_of(known))
+                                               : !has_point_in(known, box));
+        }
+        require(next == found.count);
+    }
+}
+END_TEST
+
+START_TEST(a_steps_candidates_hold_all_that_its_sphere_or_segment_meets) {
+    set_up(_i);
+    static id_set found;
+    for (world.trial = 0; world.trial < TRIALS; world.trial++) {
+        trial asked = next_trial();
+        found.count = list_for_step(world.pose, &asked, &found);
+        require_list(list_for_step, &asked, &found);
+        stagedb_hit hit;
+        const known_triangle *first =
+            find_on_segment(world.pose, &asked, &hit) ? triangle_of(&hit) : NULL;
+        size_t next = 0;
+        for (size_t index = 0; index < world.triangles.count; index++) {
+            const known_triangle *known = &world.triangles.items[index];
+            require(take(&found, &next, known) ||
+                    (distance_to(known, asked.to) > asked.radius && known != first &&
+                     !clearly_crosses(known, &asked, 1)));
+        }
+        require(next == found.count);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    const TTest *const properties[] = {
+        segments_and_rays_hit_the_first_triangle,
+        a_sphere_stops_at_its_first_touch,
+        no_triangle_is_nearer_than_the_closest_point,
+        a_triangles_closest_point_has_no_corner_beyond_it,
+        a_sphere_overlaps_what_is_within_its_radius,
+        a_boxs_candidates_hold_all_that_meets_it,
+        a_steps_candidates_hold_all_that_its_sphere_or_segment_meets,
+    };
+    for (size_t index = 0; index < sizeof properties / sizeof(const TTest *); index++) {
+        tcase_add_loop_test(tests, properties[index], 0, MESH_KIND_COUNT);
+    }
+}
