@@ -1,0 +1,51 @@
+/* One library in the collision benchmark: ours or a peer. */
+#ifndef TESTS_BENCH_COLLISION_CONTENDER_H
+#define TESTS_BENCH_COLLISION_CONTENDER_H
+
+#include <stagedb/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BALL_RADIUS 0.25F
+#define MISSED 2.0F
+
+typedef enum query_kind {
+    QUERY_OVERLAP,
+    QUERY_SWEEP,
+    QUERY_SEGMENT,
+    QUERY_LONG_RAY,
+    QUERY_KIND_COUNT,
+} query_kind;
+
+/* An overlap is at `from`. */
+typedef struct probe {
+    stagedb_vec3 from, to;
+} probe;
+
+/* The caller keeps the arrays, with room to read past the last position. */
+typedef struct triangle_soup {
+    const stagedb_vec3 *positions;
+    const uint32_t *indices;
+    uint32_t vertex_count, triangle_count;
+} triangle_soup;
+
+/* Gives the number of triangles overlapped, or a cast's fraction, or MISSED. */
+typedef float answer_function(void *built, const probe *asked);
+
+typedef struct contender {
+    void *(*build)(const triangle_soup *soup);
+    void (*destroy)(void *built);
+    answer_function *answer[QUERY_KIND_COUNT];
+} contender;
+
+/* Ours builds a collider's block, but answers from a stagedb_pose. */
+extern const contender stagedb_contender;
+extern const contender embree_medium_contender, embree_high_contender, bullet_contender;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,34 @@
+/* Running one stage's queries on every contender in turn, and checking that they agree. */
+#ifndef TESTS_BENCH_COLLISION_RACE_H
+#define TESTS_BENCH_COLLISION_RACE_H
+
+#include <stagedb/pose.h>
+
+#include "base/program/memory.h"
+#include "tests/bench/collision/contender.h"
+
+enum {
+    EVENT_BUILD = QUERY_KIND_COUNT,
+    EVENT_COUNT,
+};
+
+/* Queries, or triangles built, in a second of processor time. */
+typedef struct rates {
+    double ours, embree, bullet;
+} rates;
+
+typedef struct race_result {
+    rates events[EVENT_COUNT];
+} race_result;
+
+extern const char *const event_names[EVENT_COUNT];
+
+double processor_seconds(void);
+
+/* Every solid triangle of a pose, in world space, as one mesh: what suits the peers best. */
+triangle_soup soup_from_pose(arena *memory, const stagedb_pose *pose);
+
+/* `soup` holds the triangles of `pose`. Ends the process if the answers disagree. */
+race_result race(stagedb_pose *pose, const triangle_soup *soup, uint32_t probe_count);
+
+#endif
