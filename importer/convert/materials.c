@@ -1,0 +1,82 @@
+/* Textures are copied as they are, and named by their contents. */
+#include "importer/convert/materials.h"
+
+#include <string.h>
+
+#include "base/program/path.h"
+#include "importer/inputs.h"
+
+/* A picture's own first bytes are surer than its name, which an embedded one may lack. */
+static const char *extension_for(arena *memory, const buffer *picture, const char *written) {
+    static const char *const signatures[][2] = {
+        {"\x89PNG", "png"}, {"\xff\xd8\xff", "jpg"}, {"DDS ", "dds"}, {"\xabKTX 20", "ktx2"}};
+    const size_t longest = 8;
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        if (picture->size > 0 && text_starts_with(picture->bytes, signatures[i][0])) {
+            return signatures[i][1];
+        }
+    }
+    const char *extension = text_lower(memory, path_extension(written_name(written)));
+    size_t length = strspn(extension, "abcdefghijklmnopqrstuvwxyz0123456789");
+    return length > 0 && length <= longest && extension[length] == '\0' ? extension : "bin";
+}
+
+static const char *store_texture(const model *source, const model_texture *texture,
+                                 const char *material) {
+    import_job *job = source->job;
+    const buffer *picture = texture->embedded;
+    if (picture == NULL) {
+        const input_file *file = inputs_search(job, source->place.anchor, texture->written);
+        if (file->failure != NULL) {
+            import_report(job, CODE_TEXTURE_MISSING, source->place,
+                          "the texture '%s' of the material '%s' %s; copy it beside the model, or "
+                          "embed it",
+                          texture->written, material, file->failure);
+            return NULL;
+        }
+        picture = &file->contents;
+    }
+    return import_add_output(job, ARTIFACT_TEXTURE, picture->bytes, picture->size,
+                             extension_for(source->memory, picture, texture->written));
+}
+
+static const char *convert_texture(material_converter *converter, const model_material *material,
+                                   texture_use use) {
+    arena *memory = converter->source->memory;
+    const model_texture *texture = &material->textures[use];
+    if (texture->written == NULL) {
+        return NULL;
+    }
+    const char *key =
+        text_format(memory, "%p %s", (const void *)texture->embedded, texture->written);
+    const char **stored = map_get(&converter->textures, key);
+    if (stored == NULL) {
+        stored = ARENA_NEW(memory, const char *, 1);
+        *stored = store_texture(converter->source, texture, material->values.name);
+        map_put(memory, &converter->textures, key, stored);
+    }
+    return *stored;
+}
+
+uint32_t material_convert(material_converter *converter, uint32_t material) {
+    const model *source = converter->source;
+    scene *stage = &source->job->scene;
+    if (material == STAGEDB_NONE) {
+        return STAGEDB_NONE;
+    }
+    if (converter->indexes == NULL) {
+        converter->indexes = ARENA_NEW(source->memory, uint32_t, source->materials.count);
+    }
+    if (converter->indexes[material] == 0) {
+        const model_material *read = &source->materials.items[material];
+        scene_material values = read->values;
+        values.color_texture = convert_texture(converter, read, TEXTURE_COLOR);
+        values.normal_texture = convert_texture(converter, read, TEXTURE_NORMAL);
+        values.emission_texture = convert_texture(converter, read, TEXTURE_EMISSION);
+        values.roughness_texture = convert_texture(converter, read, TEXTURE_ROUGHNESS);
+        values.metallic_texture = convert_texture(converter, read, TEXTURE_METALLIC);
+        ARRAY_PUSH(stage->memory, &stage->materials, values);
+        converter->indexes[material] = (uint32_t)stage->materials.count;
+    }
+    return converter->indexes[material] - 1;
+}

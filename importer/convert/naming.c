@@ -1,0 +1,98 @@
+/* The tables of naming habits. Letter case is ignored, apart from in Unreal's prefixes. */
+#include "importer/convert/naming.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    stagedb_role role;
+    const char *role_name;
+} role_habits[] = {
+    {"spawn", STAGEDB_ROLE_SPAWN, "spawn"},       {"spawnpoint", STAGEDB_ROLE_SPAWN, "spawn"},
+    {"start", STAGEDB_ROLE_SPAWN, "spawn"},       {"playerstart", STAGEDB_ROLE_SPAWN, "spawn"},
+    {"playerspawn", STAGEDB_ROLE_SPAWN, "spawn"}, {"goal", STAGEDB_ROLE_GOAL, "goal"},
+    {"finish", STAGEDB_ROLE_GOAL, "goal"},        {"fallout", STAGEDB_ROLE_FALLOUT, "fallout"},
+    {"killz", STAGEDB_ROLE_FALLOUT, "fallout"},   {"killplane", STAGEDB_ROLE_FALLOUT, "fallout"},
+};
+
+static const struct {
+    const char *suffix;
+    stagedb_collider_kind collider;
+    bool visible;
+} godot_habits[] = {
+    {"col", STAGEDB_COLLIDER_MESH, true},      {"convcol", STAGEDB_COLLIDER_CONVEX, true},
+    {"colonly", STAGEDB_COLLIDER_MESH, false}, {"convcolonly", STAGEDB_COLLIDER_CONVEX, false},
+    {"occonly", STAGEDB_COLLIDER_NONE, false}, {"navmesh", STAGEDB_COLLIDER_NONE, false},
+};
+
+static config_integer given(int64_t value) {
+    return (config_integer){{.given = true}, value};
+}
+
+char *naming_stem(arena *memory, const char *name) {
+    size_t length = strlen(name);
+    while (length > 0 && name[length - 1] >= '0' && name[length - 1] <= '9') {
+        length--;
+    }
+    if (length > 0 && name[length] != '\0' && strchr("._- ", name[length - 1]) != NULL) {
+        length--;
+    }
+    return arena_copy(memory, name, length);
+}
+
+/* Godot takes a hyphen, an underscore or a dollar before a suffix, and a number after it. */
+static const char *godot_suffix(arena *memory, const char *name) {
+    const char *stem = text_lower(memory, naming_stem(memory, name));
+    const char *suffix = stem + strlen(stem);
+    while (suffix > stem && strchr("-_$", suffix[-1]) == NULL) {
+        suffix--;
+    }
+    return suffix > stem ? suffix : "";
+}
+
+bool naming_leaves_out(arena *memory, const char *name) {
+    return text_equal(godot_suffix(memory, name), "noimp");
+}
+
+const char *naming_collider_for(const char *name) {
+    static const char *const prefixes[] = {"UCX_", "UBX_", "USP_", "UCP_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (text_starts_with(name, prefixes[i])) {
+            return name + strlen(prefixes[i]);
+        }
+    }
+    return NULL;
+}
+
+static config_role role_by_name(arena *memory, const char *name) {
+    buffer joined = {0};
+    for (const char *next = naming_stem(memory, name); *next != '\0'; next++) {
+        if (strchr("_- ", *next) == NULL) {
+            buffer_append(memory, &joined, next, 1);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(role_habits) && joined.size > 0; i++) {
+        if (text_equal_ignoring_case(joined.bytes, role_habits[i].name)) {
+            return (config_role){{.given = true}, role_habits[i].role, role_habits[i].role_name};
+        }
+    }
+    return (config_role){0};
+}
+
+object_options naming_options(arena *memory, const char *name, bool has_mesh) {
+    if (!has_mesh) {
+        return (object_options){.role = role_by_name(memory, name)};
+    }
+    if (naming_collider_for(name) != NULL) {
+        return (object_options){.collider = given(STAGEDB_COLLIDER_CONVEX),
+                                .visible = given(false)};
+    }
+    const char *suffix = godot_suffix(memory, name);
+    for (size_t i = 0; i < COUNT_OF(godot_habits); i++) {
+        if (text_equal(suffix, godot_habits[i].suffix)) {
+            return (object_options){.collider = given(godot_habits[i].collider),
+                                    .visible = given(godot_habits[i].visible)};
+        }
+    }
+    return (object_options){0};
+}

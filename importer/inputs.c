@@ -1,0 +1,98 @@
+/* Reads an import's files, and records each with its hash. */
+#include "importer/inputs.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/program/file.h"
+#include "base/program/path.h"
+
+static stagedb_status read_and_hash(const import_job *job, arena *memory, const char *path,
+                                    buffer *contents, import_input *input, stagedb_error *error) {
+    const import_request *request = job->request;
+    stagedb_status status = file_read(memory, path_join(memory, request->root, path),
+                                      request->limits.file_bytes, contents, error);
+    if (status == STAGEDB_ERROR_MEMORY) {
+        memory_exhausted();
+    }
+    if (status == STAGEDB_OK) {
+        input->hash = hash_content(contents->bytes, contents->size);
+    }
+    return status;
+}
+
+void inputs_start(import_job *job) {
+    for (size_t i = 0; i < job->request->models.count; i++) {
+        ARRAY_PUSH(job->memory, &job->result.inputs,
+                   (import_input){.anchor = (int)i, .written = "", .state = REFERENCE_FOUND});
+    }
+}
+
+bool inputs_read_model(import_job *job, int anchor, arena *memory, buffer *contents) {
+    import_input *input = &job->result.inputs.items[anchor];
+    stagedb_error error;
+    stagedb_status status =
+        read_and_hash(job, memory, job->request->models.items[anchor], contents, input, &error);
+    if (status == STAGEDB_ERROR_NOT_FOUND) {
+        input->state = REFERENCE_MISSING;
+    }
+    if (status == STAGEDB_ERROR_LIMIT) {
+        return import_report(job, CODE_MODEL_TOO_LARGE, place_in_model(anchor),
+                             "the file is larger than the limit of %" PRIu64
+                             " bytes; split it, or raise the limit in stagedb.yaml",
+                             job->request->limits.file_bytes);
+    }
+    return status == STAGEDB_OK ||
+           import_report(job, CODE_MODEL_UNREADABLE, place_in_model(anchor), "%s", error.message);
+}
+
+static input_file read_reference(import_job *job, import_input *input) {
+    const import_request *request = job->request;
+    const char *folder = input->anchor == ANCHOR_CONFIG
+                             ? request->folder
+                             : path_folder(job->memory, request->models.items[input->anchor]);
+    reference found = reference_resolve(job->memory, request->root, folder, input->written);
+    input->state = found.state;
+    input_file file = {0};
+    stagedb_error error;
+    if (found.state == REFERENCE_MISSING) {
+        file.failure = "is missing";
+    } else if (found.state == REFERENCE_OUTSIDE) {
+        file.failure = "is outside the stage folder, or hidden in it";
+    } else if (read_and_hash(job, job->memory, found.real_path, &file.contents, input, &error) !=
+               STAGEDB_OK) {
+        file.failure = text_format(job->memory, "is unreadable (%s)", error.message);
+    }
+    return file;
+}
+
+const input_file *inputs_read(import_job *job, int anchor, const char *written) {
+    const char *key = text_format(job->memory, "%d %s", anchor, written);
+    input_file *file = map_get(&job->inputs, key);
+    if (file == NULL) {
+        import_input input = {.anchor = anchor, .written = text_copy(job->memory, written)};
+        file = ARENA_NEW(job->memory, input_file, 1);
+        *file = read_reference(job, &input);
+        ARRAY_PUSH(job->memory, &job->result.inputs, input);
+        map_put(job->memory, &job->inputs, key, file);
+    }
+    return file;
+}
+
+const char *written_name(const char *written) {
+    const char *name = path_name(written);
+    const char *backslash = strrchr(name, '\\');
+    return backslash != NULL ? backslash + 1 : name;
+}
+
+const input_file *inputs_search(import_job *job, int anchor, const char *written) {
+    const char *name = written_name(written);
+    const char *places[] = {written, name, path_join(job->memory, "textures", name)};
+    for (size_t i = 0; i < COUNT_OF(places) && name[0] != '\0'; i++) {
+        const input_file *file = inputs_read(job, anchor, places[i]);
+        if (file->failure == NULL) {
+            return file;
+        }
+    }
+    return inputs_read(job, anchor, written);
+}

@@ -1,0 +1,28 @@
+/* The one way in which an import reads files, so that its result lists all that it depends on. */
+#ifndef IMPORTER_INPUTS_H
+#define IMPORTER_INPUTS_H
+
+#include "importer/import.h"
+
+typedef struct input_file {
+    buffer contents;     /* a NUL follows them */
+    const char *failure; /* NULL, or the end of a sentence about the file: "is missing" */
+} input_file;
+
+/* Lists the models among the result's inputs, where they come first. */
+void inputs_start(import_job *job);
+
+/* Reads one of the request's models into `memory`, or reports why not. */
+bool inputs_read_model(import_job *job, int anchor, arena *memory, buffer *contents);
+
+/* Reads a file that a model or the config names. Asking again gives the same bytes. */
+const input_file *inputs_read(import_job *job, int anchor, const char *written);
+
+/* Likewise, but where that fails it looks beside the model and in a `textures` folder there, since
+ * exporters write paths that held only on the artist's machine. */
+const input_file *inputs_search(import_job *job, int anchor, const char *written);
+
+/* What follows the last slash or backslash. */
+const char *written_name(const char *written);
+
+#endif

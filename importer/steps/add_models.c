@@ -1,0 +1,166 @@
+/* Reads each model, and moves what it holds into the scene, in the target's frame. */
+#include "importer/steps/steps.h"
+
+#include "base/frame.h"
+#include "importer/convert/keys.h"
+#include "importer/convert/materials.h"
+#include "importer/convert/naming.h"
+#include "importer/convert/take_choice.h"
+#include "importer/geometry/mesh.h"
+#include "importer/inputs.h"
+
+/* Where a node went. */
+typedef struct placed_node {
+    uint32_t object; /* STAGEDB_NONE if it was left out */
+    double metre;    /* a metre's length within it, at least */
+} placed_node;
+
+typedef struct converter {
+    import_job *job;
+    const model *source;
+    model_frames frames;
+    material_converter materials;
+    map meshes; /* what makes instances alike, to their mesh's index in the scene */
+    placed_node *placed;
+} converter;
+
+static bool report_not_finite(const converter *work, const model_node *node, const char *what) {
+    return import_report(work->job, CODE_MODEL_NOT_FINITE, work->source->place,
+                         "'%s' has %s whose numbers are not finite; set it again", node->name,
+                         what);
+}
+
+static uint32_t convert_mesh(converter *work, const model_node *node) {
+    const model *source = work->source;
+    size_t repainted_size = node->repainted ? source->materials.count * sizeof(uint32_t) : 0;
+    const char *key = text_format(source->memory, "%u %s %s", node->mesh,
+                                  hash_content(&node->geometric, sizeof node->geometric).text,
+                                  hash_content(node->repainted, repainted_size).text);
+    uint32_t *index = map_get(&work->meshes, key);
+    if (index == NULL) {
+        scene_mesh mesh = mesh_transform(work->job->memory, &source->meshes.items[node->mesh],
+                                         affine_multiply(work->frames.local, node->geometric));
+        for (uint32_t i = 0; mesh.materials != NULL && i < mesh.triangle_count; i++) {
+            uint32_t material = mesh.materials[i];
+            bool is_repainted = node->repainted != NULL && material != STAGEDB_NONE;
+            material = is_repainted ? node->repainted[material] : material;
+            mesh.materials[i] = material_convert(&work->materials, material);
+        }
+        index = ARENA_NEW(source->memory, uint32_t, 1);
+        *index = import_add_mesh(work->job, mesh);
+        map_put(source->memory, &work->meshes, key, index);
+    }
+    return *index;
+}
+
+static object_notes notes_for(const converter *work, const model_node *node) {
+    object_notes notes = {.place = work->source->place};
+    diagnostics problems = {.memory = work->job->memory};
+    object_options_from_properties(work->job->memory, "", node->name, node->properties.items,
+                                   node->properties.count, &notes.options, &problems);
+    import_report_all(work->job, notes.place.anchor, &problems);
+    return notes;
+}
+
+static double largest_scale(affine matrix) {
+    return fmax(triple_length(matrix.axes[0]),
+                fmax(triple_length(matrix.axes[1]), triple_length(matrix.axes[2])));
+}
+
+static bool place_node(converter *work, const model_node *node, const model_motion *motion,
+                       placed_node parent, placed_node *placed) {
+    import_job *job = work->job;
+    affine local = affine_tidy(frames_convert(&work->frames, node, node->local));
+    if (!affine_is_finite(local) || !affine_is_finite(node->geometric)) {
+        return report_not_finite(work, node, "a position, rotation or scale");
+    }
+    scene_object object = scene_object_default(node->name);
+    object.parent = parent.object;
+    object.local = affine_to_transform(local);
+    object.visible = !node->hidden;
+    if (motion != NULL &&
+        !keys_from_motion(job->memory, &work->frames, node, motion, parent.metre, &object)) {
+        return report_not_finite(work, node, "an animation key");
+    }
+    if (node->mesh != STAGEDB_NONE) {
+        job->triangle_count += work->source->meshes.items[node->mesh].triangle_count;
+        if (!import_within_limit(job, work->source->place, job->triangle_count,
+                                 job->request->limits.triangles, "triangles")) {
+            return false;
+        }
+        object.mesh = convert_mesh(work, node);
+    }
+    double scale = largest_scale(local);
+    placed->metre = scale > 0 ? parent.metre / scale : parent.metre;
+    placed->object = import_add_object(job, object, notes_for(work, node));
+    return true;
+}
+
+static void place_model(import_job *job, const model *source) {
+    model_settings settings = settings_model(&job->settings, (size_t)source->place.anchor);
+    converter work = {
+        .job = job,
+        .source = source,
+        .frames = frames_choose(source, &settings, job->scene.frame),
+        .materials = {.source = source},
+        .placed = ARENA_NEW(source->memory, placed_node, source->nodes.count),
+    };
+    const placed_node world = {STAGEDB_NONE, frame_describe(job->scene.frame)->units_per_metre};
+    const model_motion **motions = takes_choose(source);
+    for (size_t i = 0; i < source->nodes.count; i++) {
+        const model_node *node = &source->nodes.items[i];
+        bool at_top = node->parent == STAGEDB_NONE;
+        placed_node parent = at_top ? world : work.placed[node->parent];
+        work.placed[i].object = STAGEDB_NONE;
+        bool left_out = (!at_top && parent.object == STAGEDB_NONE) ||
+                        naming_leaves_out(source->memory, node->name);
+        if (!left_out && !place_node(&work, node, motions[i], parent, &work.placed[i])) {
+            return;
+        }
+    }
+}
+
+static void add_model(import_job *job, int anchor) {
+    arena file_memory = {0};
+    arena model_memory = {0};
+    model source = {.job = job, .place = place_in_model(anchor), .memory = &model_memory};
+    buffer contents;
+    bool good =
+        inputs_read_model(job, anchor, &file_memory, &contents) && model_read(&source, &contents);
+    arena_release(&file_memory);
+    if (good) {
+        place_model(job, &source);
+    }
+    arena_release(&model_memory);
+}
+
+void check_take(import_job *job) {
+    const config_text *take = &job->settings.take;
+    if (!take->origin.given || map_contains(&job->take_names, take->value)) {
+        return;
+    }
+    text_list names = {0};
+    for (size_t i = 0; i < job->take_names.entries.count; i++) {
+        ARRAY_PUSH(job->memory, &names, job->take_names.entries.items[i].key);
+    }
+    const char *hint = text_did_you_mean(job->memory, take->value, names.items, names.count);
+    if (hint[0] == '\0' && names.count > 0) {
+        hint = text_format(job->memory, "; its first is '%s'", names.items[0]);
+    }
+    import_report(job, CODE_TAKE_UNKNOWN, place_in_config(take->origin),
+                  "the stage has no take called '%s'%s", take->value, hint);
+}
+
+void add_models(import_job *job) {
+    inputs_start(job);
+    for (size_t i = 0; i < job->request->models.count; i++) {
+        add_model(job, (int)i);
+    }
+    if (!job->failed && job->request->models.count > 0 && job->scene.meshes.count == 0 &&
+        job->settings.masks.list.count == 0) {
+        import_report(job, CODE_MODEL_NO_GEOMETRY, place_of_stage(job),
+                      "there is no geometry in the %s; check that the export includes the meshes, "
+                      "and is not limited to a selection",
+                      job->request->models.count > 1 ? "models" : "model");
+    }
+}

@@ -1,0 +1,137 @@
+/* Settles each object's options, and gives it the role, surface and collider that they describe. */
+#include "importer/steps/steps.h"
+
+#include "base/frame.h"
+#include "importer/convert/naming.h"
+#include "importer/geometry/mesh.h"
+
+/* In metres, for sensors that have neither a mesh nor a size. Blender draws an empty as 2 metres
+ * across. No ball at any speed gets past the fall-out box in a tick, or around it. */
+#define SENSOR_SIZE 2.0
+#define COLLECTABLE_SIZE 1.0
+#define FALLOUT_WIDTH 20000.0
+#define FALLOUT_DEPTH 1000.0
+
+/* The names of the meshes that Unreal's colliders stand in for. */
+static map find_stood_in_for(const scene *stage, arena *memory) {
+    map names = {0};
+    for (size_t i = 0; i < stage->objects.count; i++) {
+        const char *name = naming_collider_for(stage->objects.items[i].name);
+        if (name != NULL && stage->objects.items[i].mesh != STAGEDB_NONE) {
+            map_put(memory, &names, name, NULL);
+        }
+    }
+    /* "UCX_Rock_01" is for "Rock_01" if there is one, and else the first of several for "Rock". */
+    for (size_t i = 0; i < stage->objects.count; i++) {
+        if (map_contains(&names, stage->objects.items[i].name)) {
+            map_put(memory, &names, stage->objects.items[i].name, &stage->objects.items[i]);
+        }
+    }
+    for (size_t i = 0; i < names.entries.count; i++) {
+        if (names.entries.items[i].value == NULL) {
+            map_put(memory, &names, naming_stem(memory, names.entries.items[i].key), &names);
+        }
+    }
+    return names;
+}
+
+void resolve_options(import_job *job) {
+    arena scratch = {0};
+    size_t count = job->scene.objects.count;
+    map stood_in_for = find_stood_in_for(&job->scene, &scratch);
+    const char **names = ARENA_NEW(&scratch, const char *, count);
+    object_options *options = ARENA_NEW(&scratch, object_options, count);
+    for (size_t i = 0; i < count; i++) {
+        const scene_object *object = &job->scene.objects.items[i];
+        names[i] = object->name;
+        options[i] = naming_options(&scratch, object->name, object->mesh != STAGEDB_NONE);
+        if (object->mesh != STAGEDB_NONE && map_contains(&stood_in_for, object->name)) {
+            options[i].collider = (config_integer){{.given = true}, STAGEDB_COLLIDER_NONE};
+        }
+        object_options_overlay(job->memory, &options[i], &job->notes.items[i].options);
+    }
+    diagnostics problems = {.memory = job->memory};
+    object_rules_apply(job->memory, &job->settings, "", names, options, count, &problems);
+    import_report_all(job, ANCHOR_CONFIG, &problems);
+    for (size_t i = 0; i < count; i++) {
+        job->notes.items[i].options = options[i];
+    }
+    arena_release(&scratch);
+}
+
+static bool is_sensor(stagedb_role role) {
+    return role == STAGEDB_ROLE_GOAL || role == STAGEDB_ROLE_FALLOUT ||
+           role == STAGEDB_ROLE_COLLECTABLE || role == STAGEDB_ROLE_SENSOR;
+}
+
+/* A fall-out level stays level, however its object is turned or scaled. */
+static affine fallout_box(stagedb_frame frame, const stagedb_transform *world) {
+    affine below = affine_scaling((triple){{FALLOUT_WIDTH, FALLOUT_WIDTH, FALLOUT_DEPTH}});
+    below.origin.at[2] = -FALLOUT_DEPTH / 2;
+    affine box = affine_multiply(affine_between_frames(STAGEDB_FRAME_BLENDER, frame), below);
+    affine turned = affine_from_transform(world);
+    turned.origin = (triple){0};
+    return affine_determinant(turned) != 0 ? affine_multiply(affine_inverse(turned), box) : box;
+}
+
+static uint32_t add_sensor_box(import_job *job, stagedb_role role, const stagedb_transform *world) {
+    double metres = role == STAGEDB_ROLE_COLLECTABLE ? COLLECTABLE_SIZE : SENSOR_SIZE;
+    affine box =
+        role == STAGEDB_ROLE_FALLOUT
+            ? fallout_box(job->scene.frame, world)
+            : affine_uniform_scaling(metres * frame_describe(job->scene.frame)->units_per_metre);
+    return import_add_mesh(job, mesh_box(job->memory, box));
+}
+
+static void choose_collider(import_job *job, scene_object *object, const object_options *options,
+                            const stagedb_transform *world) {
+    /* A spawn's mesh only shows where it is, and a ball must not start inside it. */
+    bool collides = object->role != STAGEDB_ROLE_SPAWN;
+    object->collider = (stagedb_collider_kind)CONFIG_OR(
+        options->collider, collides ? STAGEDB_COLLIDER_MESH : STAGEDB_COLLIDER_NONE);
+    if (object->collider == STAGEDB_COLLIDER_NONE) {
+        object->collision_mesh = STAGEDB_NONE;
+    } else if (object->mesh != STAGEDB_NONE) {
+        object->collision_mesh = object->mesh;
+    } else if (object->collision_mesh == STAGEDB_NONE && is_sensor(object->role)) {
+        object->collision_mesh = add_sensor_box(job, object->role, world);
+    }
+    if (object->collision_mesh == STAGEDB_NONE) {
+        object->collider = STAGEDB_COLLIDER_NONE;
+    } else if (object->mesh == STAGEDB_NONE) {
+        object->visible = false;
+    }
+}
+
+static void apply_values(const import_job *job, scene_object *object,
+                         const object_options *options) {
+    if (options->role.origin.given) {
+        object->role = options->role.value;
+        object->role_name = options->role.name;
+    }
+    /* A fall-out volume is a rule of the game, and not a thing to draw. */
+    bool drawn = object->visible && object->role != STAGEDB_ROLE_FALLOUT;
+    object->visible = CONFIG_OR(options->visible, drawn) != 0;
+    object->loop = (stagedb_loop)CONFIG_OR(options->loop, object->loop);
+    object->friction = (float)CONFIG_OR(options->friction, object->friction);
+    object->restitution = (float)CONFIG_OR(options->restitution, object->restitution);
+    object->bumper =
+        (float)(CONFIG_OR(options->bumper, 0) * frame_describe(job->scene.frame)->units_per_metre);
+    object->points = (int32_t)CONFIG_OR(options->points, object->points);
+    object->layers = (uint32_t)CONFIG_OR(options->layers, object->layers);
+    object->senses = (uint32_t)CONFIG_OR(options->senses, object->senses);
+    for (size_t i = 0; i < options->properties.list.count; i++) {
+        ARRAY_PUSH(job->memory, &object->properties, options->properties.list.items[i]);
+    }
+}
+
+void apply_options(import_job *job) {
+    arena scratch = {0};
+    const stagedb_transform *worlds = import_world_transforms(job, &scratch);
+    for (size_t i = 0; i < job->scene.objects.count; i++) {
+        scene_object *object = &job->scene.objects.items[i];
+        apply_values(job, object, &job->notes.items[i].options);
+        choose_collider(job, object, &job->notes.items[i].options, &worlds[i]);
+    }
+    arena_release(&scratch);
+}

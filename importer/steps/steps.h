@@ -1,0 +1,34 @@
+/* The steps of an import, in the order in which import.c runs them. */
+#ifndef IMPORTER_STEPS_STEPS_H
+#define IMPORTER_STEPS_STEPS_H
+
+#include "importer/import.h"
+
+/* Reads each model, and adds its objects, meshes, materials and keys in the target's frame. */
+void add_models(import_job *job);
+
+/* Reports a `take` that no model has. */
+void check_take(import_job *job);
+
+/* Adds the config's markers. */
+void add_markers(import_job *job);
+
+/* Finds the parents that the config names. Objects are added before this. */
+void link_parents(import_job *job);
+
+/* Lays custom properties over naming habits, and the config's rules over both. */
+void resolve_options(import_job *job);
+
+/* Puts the objects depth first, siblings by name, so that a re-export changes no index. */
+void order_objects(import_job *job);
+
+/* Gives each object its role, surface, properties and collider. */
+void apply_options(import_job *job);
+
+/* Refuses a stage that is past a limit, or whose coordinates overflow in the world. */
+void check_scene(import_job *job);
+
+/* For the steps that add what a config describes. Gives the new object's index. */
+uint32_t add_configured_object(import_job *job, const added_object *added, config_origin origin);
+
+#endif
