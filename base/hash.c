@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 /* The analyser gets the declarations alone: it would report on xxHash's own code otherwise. */
 #ifndef __clang_analyzer__
@@ -15,6 +16,10 @@ content_hash hash_content(const void *bytes, size_t size) {
     content_hash hash;
     snprintf(hash.text, sizeof hash.text, "%016" PRIx64 "%016" PRIx64, value.high64, value.low64);
     return hash;
+}
+
+content_hash hash_text(const char *text) {
+    return hash_content(text, strlen(text));
 }
 
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed) {

@@ -12,6 +12,7 @@ typedef struct content_hash {
 } content_hash;
 
 content_hash hash_content(const void *bytes, size_t size);
+content_hash hash_text(const char *text);
 
 /* To hash several pieces, pass each result as the next one's seed. */
 uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed);

@@ -66,7 +66,8 @@ bool ledger_find_claimant(database *db, bool is_course, const char *id, arena *m
 }
 
 void ledger_wake(database *db, const char *path) {
-    if (database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path = ?", path)) == 0) {
+    if (database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path = ?", path)) ==
+        0) {
         ledger_source source = {.path = path, .id_state = ID_WANTED, .is_pending = true};
         model_insert(db, &ledger_source_model, &source);
     }
@@ -85,6 +86,15 @@ void ledger_wake_claimants(database *db, bool is_course, const char *id) {
 
 void ledger_wake_all(database *db) {
     database_run(db, SQL("UPDATE ledger_source SET is_pending = 1"));
+}
+
+size_t ledger_count_failed(database *db) {
+    return (size_t)model_count(db, &ledger_source_model, SQL("WHERE has_failed = 1"));
+}
+
+ledger_diagnostic *ledger_select_diagnostics(database *db, arena *memory, size_t *count) {
+    return model_select(db, &ledger_diagnostic_model, SQL("ORDER BY source, position"), memory,
+                        count);
 }
 
 const char *ledger_get_fact(database *db, const char *name, arena *memory) {

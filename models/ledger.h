@@ -86,6 +86,11 @@ void ledger_touch(database *db, const char *topic);
 void ledger_wake_claimants(database *db, bool is_course, const char *id);
 void ledger_wake_all(database *db);
 
+size_t ledger_count_failed(database *db);
+
+/* All of them, in the order of their sources' paths. */
+ledger_diagnostic *ledger_select_diagnostics(database *db, arena *memory, size_t *count);
+
 /* NULL if it was never set. */
 const char *ledger_get_fact(database *db, const char *name, arena *memory);
 void ledger_set_fact(database *db, const char *name, const char *value);

@@ -16,7 +16,7 @@ static uint32_t *find_slot(const map *table, const char *key) {
     return &table->slots[index];
 }
 
-static const map_entry *find_entry(const map *table, const char *key) {
+map_entry *map_find(const map *table, const char *key) {
     uint32_t slot = table->slot_count > 0 ? *find_slot(table, key) : 0;
     return slot != 0 ? &table->entries.items[slot - 1] : NULL;
 }
@@ -30,12 +30,12 @@ static void grow(arena *memory, map *table) {
 }
 
 void *map_get(const map *table, const char *key) {
-    const map_entry *entry = find_entry(table, key);
+    const map_entry *entry = map_find(table, key);
     return entry != NULL ? entry->value : NULL;
 }
 
 bool map_contains(const map *table, const char *key) {
-    return find_entry(table, key) != NULL;
+    return map_find(table, key) != NULL;
 }
 
 bool map_put(arena *memory, map *table, const char *key, void *value) {

@@ -15,7 +15,8 @@ typedef struct map {
     size_t slot_count;
 } map;
 
-/* NULL where the key is absent. */
+/* These give NULL where the key is absent. An entry lasts until the next map_put. */
+map_entry *map_find(const map *table, const char *key);
 void *map_get(const map *table, const char *key);
 bool map_contains(const map *table, const char *key);
 

@@ -1,0 +1,16 @@
+/* Finding what is missing from the store, or damaged. The sync then makes it again. */
+#ifndef DAEMON_PIPELINE_AUDIT_H
+#define DAEMON_PIPELINE_AUDIT_H
+
+#include "daemon/pipeline/state.h"
+
+/* Hashes every blob, preview and texture, and deletes those that do not match their names. */
+void audit_remove_damaged(sync_state *sync);
+
+/* Makes pending each stage that uses a file which is not there. */
+void audit_find_missing(sync_state *sync);
+
+/* Whether a file of a store or a pack holds the bytes that its name promises. */
+bool audit_file_is_whole(const char *path);
+
+#endif

@@ -1,0 +1,196 @@
+/* The cache of imports. */
+#include "daemon/pipeline/cache.h"
+
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/program/file.h"
+#include "base/program/path.h"
+
+enum {
+    /* Enough for a few branches, or for copies of a stage with other textures. */
+    RESULTS_KEPT = 16,
+    MANIFEST_MOST_BYTES = 256 << 20,
+};
+
+typedef ARRAY(import_result) result_list;
+
+typedef struct hashed_file {
+    content_hash hash; /* empty if it could not be read */
+    uint64_t size;
+    stagedb_status status;
+    const char *message;
+} hashed_file;
+
+/* Each file is read once in a sync, however many stages share it. */
+static const hashed_file *hash_file(sync_state *sync, const char *path) {
+    hashed_file *file = map_get(&sync->file_hashes, path);
+    if (file != NULL) {
+        return file;
+    }
+    file = ARENA_NEW(sync->memory, hashed_file, 1);
+    map_put(sync->memory, &sync->file_hashes, text_copy(sync->memory, path), file);
+
+    arena scratch = {0};
+    buffer contents;
+    stagedb_error error;
+    file->status = file_read(&scratch, path_join(&scratch, sync->root, path),
+                             sync->project.limits.file_bytes, &contents, &error);
+    if (file->status == STAGEDB_OK) {
+        file->hash = hash_content(contents.bytes, contents.size);
+        file->size = contents.size;
+    } else {
+        file->message = text_copy(sync->memory, error.message);
+    }
+    arena_release(&scratch);
+    return file;
+}
+
+static void add_input(work *item, const char *name, content_hash hash) {
+    ARRAY_PUSH(&item->memory, &item->inputs, (work_input){name, hash});
+}
+
+void cache_compute_key(sync_state *sync, work *item) {
+    buffer key = {0};
+    for (size_t i = 0; i < item->models.count; i++) {
+        const char *path = item->models.items[i];
+        const hashed_file *file = hash_file(sync, path);
+        if (file->status != STAGEDB_OK) {
+            bool is_too_large = file->status == STAGEDB_ERROR_LIMIT;
+            diagnostics_add(&item->problems, is_too_large ? CODE_PAST_LIMIT : CODE_FILE_UNREADABLE,
+                            path, (text_position){0}, "%s", file->message);
+        }
+        add_input(item, path, file->hash);
+        item->model_bytes += file->size;
+        const char *format = text_lower(&item->memory, path_extension(path));
+        buffer_format(&item->memory, &key, "%s %s\n", format, file->hash.text);
+    }
+    content_hash settings = hash_text(item->config.settings_text);
+    add_input(item, "its settings", settings);
+    add_input(item, "the project's settings or the importer", sync->import_context);
+    buffer_format(&item->memory, &key, "%s %s", settings.text, sync->import_context.text);
+    item->input_key = hash_content(key.bytes, key.size);
+}
+
+static bool is_model(const import_input *input) {
+    return input->written[0] == '\0';
+}
+
+static bool names_a_model(const work *item, int anchor) {
+    return anchor >= 0 && (size_t)anchor < item->models.count;
+}
+
+static reference resolve_input(const sync_state *sync, work *item, const import_input *input) {
+    const char *anchor =
+        names_a_model(item, input->anchor) ? item->models.items[input->anchor] : item->path;
+    return reference_resolve(&item->memory, sync->root, path_folder(&item->memory, anchor),
+                             input->written);
+}
+
+static bool input_holds(sync_state *sync, work *item, const import_input *input) {
+    if (is_model(input)) {
+        return true; /* the key vouches for it */
+    }
+    reference found = resolve_input(sync, item, input);
+    if (found.state != input->state) {
+        return false;
+    }
+    /* A file that was found and not read has an empty hash, here as there. */
+    return found.state != REFERENCE_FOUND ||
+           text_equal(hash_file(sync, found.real_path)->hash.text, input->hash.text);
+}
+
+static bool result_holds(sync_state *sync, work *item, const import_result *result) {
+    for (size_t i = 0; i < result->inputs.count; i++) {
+        if (!input_holds(sync, item, &result->inputs.items[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < result->artifacts.count; i++) {
+        const import_artifact *artifact = &result->artifacts.items[i];
+        const char *path = store_artifact_path(&sync->store, &item->memory, artifact);
+        if (access(path, R_OK) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *manifest_path(const sync_state *sync, work *item) {
+    return store_path(&sync->store, &item->memory, STORE_MANIFESTS, item->input_key.text);
+}
+
+/* Newest first. A manifest that is missing, or torn by a power cut, only costs an import. */
+static result_list manifest_read(const sync_state *sync, work *item) {
+    result_list results = {0};
+    buffer contents = {0};
+    file_read(&item->memory, manifest_path(sync, item), MANIFEST_MOST_BYTES, &contents, NULL);
+    size_t offset = 0;
+    import_result result;
+    while (offset < contents.size &&
+           import_result_decode(&item->memory, &contents, &offset, &result)) {
+        ARRAY_PUSH(&item->memory, &results, result);
+    }
+    return results;
+}
+
+bool cache_find(sync_state *sync, work *item, import_result *result) {
+    result_list results = manifest_read(sync, item);
+    for (size_t i = 0; i < results.count; i++) {
+        if (result_holds(sync, item, &results.items[i])) {
+            *result = results.items[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cache_result_fits(const work *item, const import_result *result) {
+    for (size_t i = 0; i < result->inputs.count; i++) {
+        const import_input *input = &result->inputs.items[i];
+        /* The work's inputs begin with its models. */
+        if (is_model(input) && names_a_model(item, input->anchor) &&
+            !text_equal(input->hash.text, item->inputs.items[input->anchor].hash.text)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void cache_adopt_inputs(sync_state *sync, work *item, const import_result *result) {
+    for (size_t i = 0; i < result->inputs.count; i++) {
+        const import_input *input = &result->inputs.items[i];
+        if (is_model(input)) {
+            continue;
+        }
+        reference found = resolve_input(sync, item, input);
+        work_depend_on_reference(item, &found);
+        if (found.path != NULL) {
+            add_input(item, found.path, input->hash);
+        }
+    }
+}
+
+stagedb_status cache_add(sync_state *sync, work *item, const import_result *result,
+                         const char *folder, stagedb_error *error) {
+    for (size_t i = 0; i < result->artifacts.count; i++) {
+        stagedb_status status =
+            store_take(&sync->store, folder, &result->artifacts.items[i], error);
+        if (status != STAGEDB_OK) {
+            return status;
+        }
+    }
+    result_list older = manifest_read(sync, item);
+    buffer manifest = {0};
+    import_result_encode(&item->memory, result, &manifest);
+    for (size_t i = 0; i < older.count && i + 1 < RESULTS_KEPT; i++) {
+        import_result_encode(&item->memory, &older.items[i], &manifest);
+    }
+    const char *aside = path_join(&item->memory, folder, "manifest");
+    const char *path = manifest_path(sync, item);
+    stagedb_status status = file_write(aside, manifest.bytes, manifest.size, error);
+    if (status == STAGEDB_OK && rename(aside, path) != 0) {
+        status = error_from_errno(error, path, "write it");
+    }
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Checking a course against the stages that there are. */
+#ifndef DAEMON_PIPELINE_COURSES_H
+#define DAEMON_PIPELINE_COURSES_H
+
+#include "daemon/pipeline/work.h"
+
+/* Adds an error for each entry that names no stage, and subscribes to all of them, so that the
+ * course is checked again when one comes or goes. */
+void course_check_entries(sync_state *sync, work *item);
+
+#endif

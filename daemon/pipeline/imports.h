@@ -1,0 +1,10 @@
+/* Turning planned stages into published ones, from the cache or through importers. */
+#ifndef DAEMON_PIPELINE_IMPORTS_H
+#define DAEMON_PIPELINE_IMPORTS_H
+
+#include "daemon/pipeline/state.h"
+
+/* Brings every open work that is not a course to an end. No importer is left running. */
+void imports_run(sync_state *sync);
+
+#endif

@@ -1,0 +1,160 @@
+/* One run of the importer. */
+#include "daemon/pipeline/job.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/program/clock.h"
+#include "base/program/file.h"
+#include "base/program/path.h"
+#include "daemon/pipeline/cache.h"
+#include "daemon/pipeline/project.h"
+#include "daemon/pipeline/publish.h"
+#include "daemon/pipeline/topics.h"
+
+static const double CHECK_SECONDS = 0.25;
+
+static const char *blamed_file(const work *item) {
+    return item->models.count == 1 ? item->models.items[0] : item->path;
+}
+
+static void add_interruption(work *item, const char *cause) {
+    diagnostics_add(&item->problems, CODE_IMPORT_INTERRUPTED, blamed_file(item), (text_position){0},
+                    "the import could not be finished, and will be tried again: %s", cause);
+    item->should_retry = true;
+}
+
+static buffer encode_request(const sync_state *sync, const import_job *job) {
+    work *item = job->item;
+    const project_limits *limits = &sync->project.limits;
+    const import_request request = {
+        .root = sync->root,
+        .output = job->folder,
+        .folder = path_folder(&item->memory, item->path),
+        .models = item->models,
+        .settings = item->config.settings_text,
+        .target = sync->project.target,
+        .limits = {limits->file_bytes, limits->triangles, limits->objects, limits->depth,
+                   limits->triangle_budget},
+    };
+    buffer encoded = {0};
+    import_request_encode(&item->memory, &request, &encoded);
+    return encoded;
+}
+
+import_job *job_start(sync_state *sync, work *item) {
+    import_job *job = ARENA_NEW(sync->memory, import_job, 1);
+    *job = (import_job){.item = item, .key = item->input_key, .last_check = clock_seconds()};
+    job->folder = store_path(&sync->store, sync->memory, STORE_INCOMING, job->key.text);
+    const child_options options = {
+        .program = path_of_sibling_program(&item->memory, IMPORTER_NAME),
+        .input = encode_request(sync, job),
+        .seconds = sync->project.limits.import_seconds,
+        .memory_bytes = sync->project.limits.import_memory_bytes,
+    };
+    stagedb_error error;
+    if (folder_create(job->folder, &error) != STAGEDB_OK ||
+        child_start(&options, &job->process, &error) != STAGEDB_OK) {
+        add_interruption(item, error.message);
+        publish_problems(sync, item);
+        return NULL;
+    }
+    sync->report->imported++;
+    return job;
+}
+
+bool job_has_ended(sync_state *sync, import_job *job) {
+    if (child_collect(&job->item->memory, &job->process)) {
+        return true;
+    }
+    if (clock_seconds() - job->last_check < CHECK_SECONDS) {
+        return false;
+    }
+    job->last_check = clock_seconds();
+    if (work_confirm_settled(sync, job->item)) {
+        return false;
+    }
+    child_kill(&job->process);
+    return true;
+}
+
+/* Somebody, or the kernel in need of memory, ended it from outside. */
+static bool was_killed(const child *process) {
+    return process->signal == SIGKILL || process->signal == SIGTERM || process->signal == SIGINT ||
+           process->signal == SIGHUP;
+}
+
+/* These are not cached: a busy machine can cause them, and touching the file is then the cure. */
+static void explain_bad_end(const sync_state *sync, const import_job *job) {
+    const child *process = &job->process;
+    const project_limits *limits = &sync->project.limits;
+    work *item = job->item;
+    const char *file = blamed_file(item);
+    const text_position nowhere = {0};
+    if (process->timed_out) {
+        diagnostics_add(&item->problems, CODE_IMPORTER_TIMED_OUT, file, nowhere,
+                        "the import did not end within %g seconds; simplify the model, or raise "
+                        "`limits` in stagedb.yaml",
+                        limits->import_seconds);
+    } else if (process->exit_status == EXIT_OUT_OF_MEMORY) {
+        diagnostics_add(&item->problems, CODE_IMPORTER_OUT_OF_MEMORY, file, nowhere,
+                        "the import needs more than %" PRIu64 " MiB of memory; simplify the "
+                        "model, or raise `limits` in stagedb.yaml",
+                        limits->import_memory_bytes >> 20);
+    } else if (was_killed(process)) {
+        add_interruption(item, "the importer was killed");
+    } else if (process->signal != 0) {
+        diagnostics_add(
+            &item->problems, CODE_IMPORTER_CRASHED, file, nowhere,
+            "the importer crashed on this file (%s); it may be damaged, so export it again",
+            strsignal(process->signal));
+    } else {
+        add_interruption(item, process->last_words[0] != '\0' ? process->last_words
+                                                              : "the importer gave no answer");
+    }
+    if (!text_equal_ignoring_case(path_extension(file), "fbx")) {
+        work_subscribe(item, TOPIC_SIDE_FILES);
+    }
+}
+
+static bool read_result(const import_job *job, import_result *result) {
+    size_t offset = 0;
+    return job->process.exit_status == 0 && !job->process.timed_out &&
+           import_result_decode(&job->item->memory, &job->process.output, &offset, result);
+}
+
+/* Gives false with the reason among the work's problems. */
+static bool accept_result(sync_state *sync, const import_job *job) {
+    work *item = job->item;
+    import_result result;
+    stagedb_error error;
+    if (!read_result(job, &result)) {
+        explain_bad_end(sync, job);
+    } else if (!cache_result_fits(item, &result)) {
+        add_interruption(item, "the model changed while it was being read");
+    } else if (cache_add(sync, item, &result, job->folder, &error) != STAGEDB_OK) {
+        add_interruption(item, error.message);
+    } else if (!publish_result(sync, item, &result)) {
+        add_interruption(item, "its blob could not be read back");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+void job_finish(sync_state *sync, import_job *job) {
+    work *item = job->item;
+    if (item->is_open) {
+        item->was_imported = true;
+        if (!accept_result(sync, job)) {
+            publish_problems(sync, item);
+        }
+    }
+    folder_remove(job->folder, NULL);
+}
+
+void job_abandon(import_job *job) {
+    child_kill(&job->process);
+    folder_remove(job->folder, NULL);
+}

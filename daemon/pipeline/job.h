@@ -1,0 +1,28 @@
+/* One run of the importer. */
+#ifndef DAEMON_PIPELINE_JOB_H
+#define DAEMON_PIPELINE_JOB_H
+
+#include "daemon/pipeline/child.h"
+#include "daemon/pipeline/work.h"
+
+typedef struct import_job {
+    work *item;
+    content_hash key;
+    const char *folder; /* for its output */
+    child process;
+    double last_check;
+} import_job;
+
+/* Gives NULL, with the failure published, if the importer cannot be started. */
+import_job *job_start(sync_state *sync, work *item);
+
+/* Never waits. It cuts the import short if its files have changed meanwhile. */
+bool job_has_ended(sync_state *sync, import_job *job);
+
+/* Caches and publishes what an ended job has made. */
+void job_finish(sync_state *sync, import_job *job);
+
+/* Ends a job that is still running, and leaves its stage pending. */
+void job_abandon(import_job *job);
+
+#endif

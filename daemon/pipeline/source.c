@@ -1,0 +1,202 @@
+/* Reading one source: its config, its id and its models. */
+#include "daemon/pipeline/source.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/program/file.h"
+#include "base/program/path.h"
+#include "config/rolled_out.h"
+#include "daemon/pipeline/identity.h"
+#include "daemon/pipeline/names.h"
+#include "daemon/pipeline/source_models.h"
+#include "daemon/pipeline/topics.h"
+
+static const text_position WHOLE_FILE = {0};
+
+/* Why a link is worth a warning, or NULL. A link to a folder inside is left alone without one: that
+ * folder is walked under its own name, and references may go through the link. */
+static const char *link_fault(const sync_state *sync, work *item) {
+    const char *full_path = path_join(&item->memory, sync->root, item->path);
+    const char *target = path_real(&item->memory, full_path);
+    bool is_named_like_source = name_role_of(item->path) != NAME_OTHER;
+    struct stat facts;
+    if (target == NULL && errno == ELOOP) {
+        return "is part of a loop";
+    }
+    if (target == NULL || stat(target, &facts) != 0) {
+        return is_named_like_source ? "leads nowhere" : NULL;
+    }
+    if (!S_ISDIR(facts.st_mode)) {
+        return is_named_like_source ? "leads to no ordinary file inside the stage folder" : NULL;
+    }
+    if (path_below(target, full_path) != NULL) {
+        return "leads back to a folder above it, in a loop";
+    }
+    return path_below(sync->root, target) == NULL ? "leads out of the stage folder" : NULL;
+}
+
+/* Whether the link stands for a file that can be read as a source. */
+static bool follow_link(const sync_state *sync, work *item) {
+    work_subscribe(item, TOPIC_LISTING);
+    reference found = reference_resolve(&item->memory, sync->root, "", item->path);
+    if (found.state == REFERENCE_FOUND && name_role_of(item->path) != NAME_OTHER) {
+        work_depend_on_reference(item, &found);
+        return true;
+    }
+    const char *fault = link_fault(sync, item);
+    if (fault != NULL) {
+        diagnostics_add(&item->problems, CODE_LINK_NOT_FOLLOWED, item->path, WHOLE_FILE,
+                        "this link %s, so it is not followed", fault);
+    }
+    return false;
+}
+
+static bool is_ordinary_file(const sync_state *sync, work *item, const ledger_file *file) {
+    if (file->kind == ENTRY_UNREADABLE_FOLDER) {
+        /* Such an entry's stamp is the error number. */
+        diagnostics_add(&item->problems, CODE_FOLDER_UNREADABLE,
+                        item->path[0] != '\0' ? item->path : ".", WHOLE_FILE,
+                        "cannot read this folder (%s), so its stages are kept as they were",
+                        strerror((int)file->stamp));
+    } else if (file->kind == ENTRY_SPECIAL) {
+        diagnostics_add(&item->problems, CODE_NOT_A_FILE, item->path, WHOLE_FILE,
+                        "this is a FIFO, a socket or a device, so it is passed over");
+    }
+    return file->kind == ENTRY_FILE || (file->kind == ENTRY_LINK && follow_link(sync, item));
+}
+
+/* A file that cannot be read gets an error, and counts as empty. */
+static buffer read_contents(const sync_state *sync, work *item) {
+    buffer contents = {0};
+    stagedb_error error;
+    const char *path = path_join(&item->memory, sync->root, item->path);
+    if (file_read(&item->memory, path, CONFIG_MOST_BYTES, &contents, &error) != STAGEDB_OK) {
+        bool is_too_large = error.status == STAGEDB_ERROR_LIMIT;
+        diagnostics_add(&item->problems, is_too_large ? CODE_PAST_LIMIT : CODE_FILE_UNREADABLE,
+                        item->path, WHOLE_FILE, "%s", error.message);
+        item->config.is_unreadable = true;
+    }
+    return contents;
+}
+
+static void choose_id(work *item, const config_text *stated) {
+    item->id = stated->origin.given ? stated->value : name_default_id(&item->memory, item->path);
+    const char *fault = id_fault(item->id);
+    if (fault != NULL) {
+        diagnostics_add(&item->problems, CODE_PATH_NOT_AN_ID, item->path, WHOLE_FILE,
+                        "its path would be its id, but that %s; rename it, or give it an `id`",
+                        fault);
+        item->id = NULL;
+    }
+}
+
+static source_verdict read_course(const sync_state *sync, work *item) {
+    buffer contents = read_contents(sync, item);
+    if (item->problems.error_count == 0) {
+        course_config_read(&item->memory, item->path, contents.bytes, contents.size, &item->course,
+                           &item->problems);
+    }
+    choose_id(item, &item->course.id);
+    return SOURCE_READ;
+}
+
+static source_verdict read_config(sync_state *sync, work *item) {
+    buffer contents = read_contents(sync, item);
+    if (item->problems.error_count == 0) {
+        stage_config_read(&item->memory, item->path, contents.bytes, contents.size, &item->config,
+                          &item->problems);
+    }
+    item->has_config = true;
+    source_find_models(sync, item);
+    if (item->config.is_foreign && item->claims.count == 0) {
+        item->problems = (diagnostics){.memory = &item->memory};
+        diagnostics_add(&item->problems, CODE_FOREIGN_YAML, item->path, WHOLE_FILE,
+                        "this has no model and none of a stage's keys; if it is another "
+                        "program's, add it to `ignore` in " PROJECT_FILE_NAME);
+    } else {
+        choose_id(item, &item->config.id);
+    }
+    return SOURCE_READ;
+}
+
+/* Many programs have a config.json, so an empty one is passed over, unless it was ours. */
+static bool is_emptied_source(sync_state *sync, work *item, const buffer *contents) {
+    ledger_source before;
+    bool is_blank = contents->size == 0 || strspn(contents->bytes, " \t\r\n") == contents->size;
+    return is_blank && ledger_find_source(sync->db, item->path, &item->memory, &before) &&
+           identity_is_published(sync, &before);
+}
+
+static source_verdict read_rolled_out(sync_state *sync, work *item) {
+    buffer contents = read_contents(sync, item);
+    if (item->problems.error_count == 0 && is_emptied_source(sync, item, &contents)) {
+        diagnostics_add(&item->problems, CODE_FILE_UNREADABLE, item->path, WHOLE_FILE,
+                        "it is empty");
+    }
+    if (item->problems.error_count > 0) {
+        return SOURCE_READ;
+    }
+    rolled_out_verdict verdict =
+        item->is_course ? rolled_out_course_read(&item->memory, item->path, contents.bytes,
+                                                 contents.size, &item->course, &item->problems)
+                        : rolled_out_stage_read(&item->memory, item->path, contents.bytes,
+                                                contents.size, &item->config, &item->problems);
+    if (verdict == ROLLED_OUT_FOREIGN) {
+        return SOURCE_NONE;
+    }
+    if (!item->is_course) {
+        item->has_config = true;
+        source_find_models(sync, item);
+    }
+    choose_id(item, item->is_course ? &item->course.id : &item->config.id);
+    return SOURCE_READ;
+}
+
+static source_verdict read_bare_model(sync_state *sync, work *item) {
+    if (model_count(sync->db, &ledger_claim_model, SQL("WHERE model = ?", item->path)) > 0) {
+        return SOURCE_NONE;
+    }
+    if (source_has_config_beside(sync, item)) {
+        return SOURCE_UNDECIDED;
+    }
+    stage_config_read(&item->memory, item->path, "", 0, &item->config, &item->problems);
+    source_use_own_model(sync, item);
+    choose_id(item, &item->config.id);
+    return SOURCE_READ;
+}
+
+static source_verdict read_by_name(sync_state *sync, work *item) {
+    switch (name_role_of(item->path)) {
+    case NAME_MODEL:
+        return read_bare_model(sync, item);
+    case NAME_CONFIG:
+        return read_config(sync, item);
+    case NAME_COURSE:
+        return read_course(sync, item);
+    case NAME_ROLLED_OUT_STAGE:
+    case NAME_ROLLED_OUT_COURSE:
+        return read_rolled_out(sync, item);
+    case NAME_PROJECT:
+        diagnostics_add(&item->problems, CODE_NESTED_PROJECT_FILE, item->path, WHOLE_FILE,
+                        "this is not read: a project has one " PROJECT_FILE_NAME ", at its top");
+        return SOURCE_READ;
+    default:
+        return SOURCE_NONE;
+    }
+}
+
+source_verdict source_read(sync_state *sync, work *item) {
+    work_depend_on_file(item, item->path);
+    if (text_equal(item->path, sync->project_path)) {
+        item->problems = sync->project_problems;
+        return SOURCE_READ;
+    }
+    ledger_file file;
+    if (!ledger_find_file(sync->db, item->path, &item->memory, &file) ||
+        project_config_ignores(&sync->project, item->path)) {
+        return SOURCE_NONE;
+    }
+    return is_ordinary_file(sync, item, &file) ? read_by_name(sync, item) : SOURCE_READ;
+}

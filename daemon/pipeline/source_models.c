@@ -1,0 +1,150 @@
+/* Which models a stage is made of. */
+#include "daemon/pipeline/source_models.h"
+
+#include "base/program/path.h"
+#include "daemon/pipeline/names.h"
+#include "daemon/pipeline/topics.h"
+
+static bool is_usable(const sync_state *sync, work *item, const ledger_file *file) {
+    if (file->kind != ENTRY_LINK) {
+        return file->kind == ENTRY_FILE;
+    }
+    work_subscribe(item, TOPIC_LISTING);
+    reference found = reference_resolve(&item->memory, sync->root, "", file->path);
+    work_depend_on_reference(item, &found);
+    return found.state == REFERENCE_FOUND;
+}
+
+/* The files of one role whose paths differ from the work's only in their extension. */
+static text_list namesakes(sync_state *sync, work *item, name_role role) {
+    const char *stem = path_without_extension(&item->memory, item->path);
+    size_t count = 0;
+    /* '/' is the character after '.'. */
+    const ledger_file *files =
+        model_select(sync->db, &ledger_file_model,
+                     SQL("WHERE path > ?1 || '.' AND path < ?1 || '/' ORDER BY path", stem),
+                     &item->memory, &count);
+    text_list found = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *path = files[i].path;
+        if (name_role_of(path) == role &&
+            text_equal(path_without_extension(&item->memory, path), stem) &&
+            is_usable(sync, item, &files[i])) {
+            work_depend_on_file(item, path);
+            ARRAY_PUSH(&item->memory, &found, path);
+        }
+    }
+    return found;
+}
+
+static text_list not_ignored(const sync_state *sync, work *item, text_list paths) {
+    text_list kept = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!project_config_ignores(&sync->project, paths.items[i])) {
+            ARRAY_PUSH(&item->memory, &kept, paths.items[i]);
+        }
+    }
+    return kept;
+}
+
+/* "; did you mean ...?" among the models in the folder where `path` would be. */
+static const char *suggest_model(sync_state *sync, work *item, const char *path) {
+    work_subscribe(item, TOPIC_LISTING);
+    const char *folder = path_folder(&item->memory, path);
+    sql in_folder = SQL("WHERE path > ?1 || '/' AND path < ?1 || '0' ORDER BY path", folder);
+    cursor rows =
+        model_scan(sync->db, &ledger_file_model, folder[0] != '\0' ? in_folder : ALL_ROWS);
+    arena scratch = {0};
+    text_list names = {0};
+    for (ledger_file file; cursor_next(&rows, &file);) {
+        const char *name = path_below(folder, file.path);
+        if (name == path_name(file.path) && name_role_of(name) == NAME_MODEL) {
+            ARRAY_PUSH(&scratch, &names, text_copy(&scratch, name));
+        }
+    }
+    const char *hint = text_did_you_mean(&item->memory, path_name(path), names.items, names.count);
+    arena_release(&scratch);
+    return hint;
+}
+
+static void use_named_model(sync_state *sync, work *item, const config_text *written) {
+    const char *folder = path_folder(&item->memory, item->path);
+    reference found = reference_resolve(&item->memory, sync->root, folder, written->value);
+    work_depend_on_reference(item, &found);
+    if (found.state == REFERENCE_FOUND) {
+        ARRAY_PUSH(&item->memory, &item->models, found.path);
+        ARRAY_PUSH(&item->memory, &item->claims, found.path);
+        ARRAY_PUSH(&item->memory, &item->claims, found.real_path);
+    } else if (found.state == REFERENCE_OUTSIDE) {
+        diagnostics_add(&item->problems, CODE_MODEL_OUTSIDE, item->path, written->origin.position,
+                        "the model '%s' is outside the stage folder, or hidden; move it inside, "
+                        "and give its path from this file",
+                        written->value);
+    } else {
+        diagnostics_add(&item->problems, CODE_MODEL_MISSING, item->path, written->origin.position,
+                        "there is no model '%s'%s", written->value,
+                        found.path != NULL ? suggest_model(sync, item, found.path) : "");
+    }
+}
+
+static void use_only_namesake(work *item, const text_list *models) {
+    if (models->count == 1) {
+        ARRAY_PUSH(&item->memory, &item->models, models->items[0]);
+        return;
+    }
+    diagnostics_add(&item->problems, CODE_MODEL_AMBIGUOUS, item->path, (text_position){0},
+                    "'%s' and '%s' share a name; remove one, or choose with `model:` in '%s.yaml'",
+                    path_name(models->items[0]), path_name(models->items[1]),
+                    path_without_extension(&item->memory, path_name(item->path)));
+}
+
+static void report_no_model(sync_state *sync, work *item) {
+    const char *stem = path_without_extension(&item->memory, item->path);
+    const char *expected = text_format(&item->memory, "%s.fbx", stem);
+    diagnostics_add(&item->problems, CODE_MODEL_MISSING, item->path, (text_position){0},
+                    "this config has no model: export '%s' beside it, or name one with `model:`%s",
+                    path_name(expected), suggest_model(sync, item, expected));
+}
+
+void source_find_models(sync_state *sync, work *item) {
+    const stage_settings *settings = &item->config.settings;
+    text_list own = namesakes(sync, item, NAME_MODEL);
+    for (size_t i = 0; i < own.count; i++) {
+        ARRAY_PUSH(&item->memory, &item->claims, own.items[i]);
+    }
+    for (size_t i = 0; i < settings->models.list.count; i++) {
+        if (settings->models.list.items[i].file.origin.given) {
+            use_named_model(sync, item, &settings->models.list.items[i].file);
+        }
+    }
+    bool names_files =
+        settings->models.list.count > 0 && settings->models.list.items[0].file.origin.given;
+    bool wants_none = settings->models.origin.given && settings->models.list.count == 0;
+    if (names_files || item->config.is_unreadable) {
+        return;
+    }
+    if (own.count > 0 && !wants_none) {
+        text_list wanted = not_ignored(sync, item, own);
+        use_only_namesake(item, wanted.count > 0 ? &wanted : &own);
+    } else if (settings->masks.list.count == 0) {
+        report_no_model(sync, item);
+    }
+}
+
+void source_use_own_model(sync_state *sync, work *item) {
+    text_list all = not_ignored(sync, item, namesakes(sync, item, NAME_MODEL));
+    text_list rivals = {0};
+    ARRAY_PUSH(&item->memory, &rivals, item->path);
+    for (size_t i = 0; i < all.count; i++) {
+        const char *path = all.items[i];
+        if (!text_equal(path, item->path) &&
+            model_count(sync->db, &ledger_claim_model, SQL("WHERE model = ?", path)) == 0) {
+            ARRAY_PUSH(&item->memory, &rivals, path);
+        }
+    }
+    use_only_namesake(item, &rivals);
+}
+
+bool source_has_config_beside(sync_state *sync, work *item) {
+    return not_ignored(sync, item, namesakes(sync, item, NAME_CONFIG)).count > 0;
+}

@@ -1,0 +1,256 @@
+/* The store on the disk, opened to write. */
+#include "daemon/pipeline/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/program/file.h"
+#include "base/program/path.h"
+#include "daemon/pipeline/names.h"
+#include "daemon/pipeline/stamp.h"
+#include "daemon/pipeline/stop.h"
+#include "models/schema.h"
+
+static const char *const FOLDERS[] = {
+    [ARTIFACT_BLOB] = STORE_BLOBS,
+    [ARTIFACT_TEXTURE] = STORE_TEXTURES,
+    [ARTIFACT_PREVIEW] = STORE_PREVIEWS,
+    STORE_MANIFESTS,
+    STORE_INCOMING,
+};
+
+const char *artifact_folder(artifact_kind kind) {
+    return FOLDERS[kind];
+}
+
+char *store_path(const store *opened, arena *memory, const char *folder, const char *name) {
+    return path_join(memory, path_join(memory, opened->path, folder), name);
+}
+
+char *store_artifact_path(const store *opened, arena *memory, const import_artifact *artifact) {
+    return store_path(opened, memory, FOLDERS[artifact->kind], artifact->name);
+}
+
+text_list store_list(const store *opened, arena *memory, const char *folder) {
+    const size_t hash_length = sizeof(content_hash) - 1;
+    text_list names;
+    folder_list(memory, path_join(memory, opened->path, folder), &names, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        if (strspn(names.items[i], "0123456789abcdef") == hash_length) {
+            names.items[kept++] = names.items[i];
+        }
+    }
+    names.count = kept;
+    return names;
+}
+
+static store_seal current_seal(arena *memory, const char *path) {
+    store_seal seal = {.catalog = stamp_of_path(path_join(memory, path, STORE_CATALOG))};
+    for (int kind = 0; kind < ARTIFACT_KIND_COUNT; kind++) {
+        seal.folders ^= stamp_of_path(path_join(memory, path, FOLDERS[kind]));
+    }
+    return seal;
+}
+
+static store_seal read_seal(int lock) {
+    store_seal seal;
+    return pread(lock, &seal, sizeof seal, 0) == sizeof seal ? seal : (store_seal){0};
+}
+
+static bool seals_match(store_seal a, store_seal b) {
+    return a.catalog == b.catalog && a.folders == b.folders;
+}
+
+bool store_is_disturbed(const char *path) {
+    arena memory = {0};
+    int lock = open(path_join(&memory, path, STORE_LOCK), O_RDONLY | O_CLOEXEC);
+    bool is_disturbed = lock < 0 || !seals_match(read_seal(lock), current_seal(&memory, path));
+    if (lock >= 0) {
+        close(lock);
+    }
+    arena_release(&memory);
+    return is_disturbed;
+}
+
+/* File times move in ticks. With ours set back, even a change within the same tick shows. */
+static void set_time_back(const char *path) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    times[1].tv_sec -= 1;
+    utimensat(AT_FDCWD, path, times, 0);
+}
+
+void store_accept_folders(store *opened) {
+    for (int kind = 0; kind < ARTIFACT_KIND_COUNT; kind++) {
+        set_time_back(path_join(opened->memory, opened->path, FOLDERS[kind]));
+    }
+    opened->seal.folders = current_seal(opened->memory, opened->path).folders;
+}
+
+/* A store deletes files in its folder, so it must never be put among somebody's own, or in a pack.
+ */
+static bool holds_something_else(arena *memory, const char *path) {
+    text_list names;
+    if (access(path_join(memory, path, STORE_LOCK), F_OK) == 0 ||
+        access(path_join(memory, path, STORE_MANIFESTS), F_OK) == 0 ||
+        folder_list(memory, path, &names, NULL) != STAGEDB_OK) {
+        return false;
+    }
+    bool has_other = false;
+    for (size_t i = 0; i < names.count; i++) {
+        if (text_equal(names.items[i], STORE_LOCK)) {
+            return false; /* another writer has just begun */
+        }
+        has_other = has_other || !name_is_passed_over(names.items[i]);
+    }
+    return has_other;
+}
+
+/* It asks again and again, since a blocking call could miss a request to stop. */
+static stagedb_status wait_for_lock(store *opened, stagedb_error *error) {
+    const char *path = path_join(opened->memory, opened->path, STORE_LOCK);
+    opened->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (opened->lock < 0) {
+        return error_from_errno(error, opened->path, "write to the store (--store names another)");
+    }
+    while (flock(opened->lock, LOCK_EX | LOCK_NB) != 0) {
+        if (errno != EWOULDBLOCK || stop_requested()) {
+            return error_from_errno(error, path, "lock it");
+        }
+        pause_seconds(0.01);
+    }
+    return STAGEDB_OK;
+}
+
+static stagedb_status lay_out(const store *opened, stagedb_error *error) {
+    arena *memory = opened->memory;
+    const char *incoming = path_join(memory, opened->path, STORE_INCOMING);
+    text_list leftovers;
+    folder_list(memory, incoming, &leftovers, NULL);
+    stagedb_status status = leftovers.count > 0 ? folder_remove(incoming, error) : STAGEDB_OK;
+    for (size_t i = 0; i < COUNT_OF(FOLDERS) && status == STAGEDB_OK; i++) {
+        status = folder_create(path_join(memory, opened->path, FOLDERS[i]), error);
+    }
+    const char *git_ignore = path_join(memory, opened->path, ".gitignore");
+    if (status == STAGEDB_OK && access(git_ignore, F_OK) != 0) {
+        status = file_replace(git_ignore, "*\n", 2, error);
+    }
+    return status;
+}
+
+static stagedb_status open_catalog(store *opened, bool checks_all, stagedb_error *error) {
+    const char *path = path_join(opened->memory, opened->path, STORE_CATALOG);
+    stagedb_error cause;
+    stagedb_status status = catalog_open_to_write(path, &opened->db, &cause);
+    if (status == STAGEDB_OK && checks_all) {
+        database_verify(opened->db);
+        status = database_check(opened->db, &cause);
+    }
+    if (status == STAGEDB_ERROR_DAMAGED) {
+        database_close(opened->db);
+        opened->db = NULL;
+        opened->repair = text_copy(opened->memory, cause.message);
+        status = database_create(path, &catalog_schema, &cause);
+        if (status == STAGEDB_OK) {
+            status = catalog_open_to_write(path, &opened->db, &cause);
+        }
+    }
+    if (status != STAGEDB_OK && error != NULL) {
+        *error = cause;
+    }
+    return status;
+}
+
+static stagedb_status enter(store *opened, const char *path, stagedb_error *error) {
+    if (holds_something_else(opened->memory, path)) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, path,
+                         "this folder holds a pack or other files, so it cannot be built into; "
+                         "name a new or empty one with --store");
+    }
+    stagedb_status status = folder_create(path, error);
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    opened->path = path_real(opened->memory, path);
+    return opened->path != NULL ? wait_for_lock(opened, error)
+                                : error_from_errno(error, path, "open the store");
+}
+
+stagedb_status store_open(arena *memory, const char *path, bool checks_all, store *opened,
+                          stagedb_error *error) {
+    *opened = (store){.memory = memory, .lock = -1};
+    stagedb_status status = enter(opened, path, error);
+    if (status == STAGEDB_OK) {
+        status = lay_out(opened, error);
+    }
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    store_seal left = read_seal(opened->lock);
+    opened->seal = current_seal(memory, opened->path);
+    opened->catalog_was_disturbed = left.catalog != opened->seal.catalog;
+    opened->folders_were_disturbed = left.folders != opened->seal.folders;
+    if (opened->folders_were_disturbed) {
+        store_accept_folders(opened);
+    }
+    return open_catalog(opened, checks_all || opened->catalog_was_disturbed, error);
+}
+
+/* Without the seal, the next writer only checks more than it needs to. */
+static bool write_seal(store *opened, bool is_sound) {
+    const char *catalog = path_join(opened->memory, opened->path, STORE_CATALOG);
+    if (is_sound && stamp_of_path(catalog) != opened->seal.catalog) {
+        set_time_back(catalog);
+        opened->seal.catalog = stamp_of_path(catalog);
+    }
+    store_seal seal = is_sound ? opened->seal : (store_seal){0};
+    return seals_match(seal, read_seal(opened->lock)) ||
+           pwrite(opened->lock, &seal, sizeof seal, 0) == sizeof seal;
+}
+
+void store_close(store *opened, bool is_sound) {
+    if (opened->db != NULL) {
+        bool is_in_place = !database_has_moved(opened->db);
+        database_close(opened->db);
+        write_seal(opened, is_sound && is_in_place);
+    }
+    if (opened->lock >= 0) {
+        close(opened->lock);
+    }
+    *opened = (store){.lock = -1};
+}
+
+stagedb_status store_take(store *opened, const char *folder, const import_artifact *artifact,
+                          stagedb_error *error) {
+    const char *from = path_join(opened->memory, folder, artifact->name);
+    const char *to = store_artifact_path(opened, opened->memory, artifact);
+    stagedb_status status = file_flush(from, error);
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    opened->has_new_files[artifact->kind] = true;
+    /* Over any file of that name, which could be damaged. Who has that one open keeps it. */
+    return rename(from, to) == 0 ? STAGEDB_OK : error_from_errno(error, to, "write it");
+}
+
+stagedb_status store_flush(store *opened, stagedb_error *error) {
+    stagedb_status status = STAGEDB_OK;
+    bool has_changed = false;
+    for (int kind = 0; kind < ARTIFACT_KIND_COUNT && status == STAGEDB_OK; kind++) {
+        if (opened->has_new_files[kind]) {
+            status = file_flush(path_join(opened->memory, opened->path, FOLDERS[kind]), error);
+            opened->has_new_files[kind] = false;
+            has_changed = true;
+        }
+    }
+    if (has_changed) {
+        store_accept_folders(opened);
+    }
+    return status;
+}

@@ -1,0 +1,57 @@
+/* One pending source on its way through a sync. */
+#ifndef DAEMON_PIPELINE_WORK_H
+#define DAEMON_PIPELINE_WORK_H
+
+#include "base/program/reference.h"
+#include "config/course_config.h"
+#include "config/stage_config.h"
+#include "daemon/pipeline/state.h"
+
+typedef struct work_input {
+    const char *name; /* a path, or words for a person */
+    content_hash hash;
+} work_input;
+
+typedef struct work {
+    arena memory; /* freed as soon as the work is closed */
+    const char *path;
+    bool is_open;
+    diagnostics problems;
+
+    bool is_course;
+    const char *id; /* that it wants; or NULL */
+    bool has_config;
+    stage_config config;
+    course_config course;
+    text_list models;
+    text_list claims;
+
+    map files;  /* that it read or looked for: none may change before it is published */
+    map topics; /* that it will subscribe to */
+    ARRAY(work_input) inputs;
+    content_hash input_key;
+    uint64_t model_bytes;
+
+    bool was_imported;
+    bool should_retry;
+} work;
+
+/* Takes up a pending source. */
+work *work_open(sync_state *sync, const char *path);
+
+/* Lets go of it. The source stays pending unless an outcome was recorded. */
+void work_close(work *item);
+
+/* Says that the outcome depends on a file, or on its absence. */
+void work_depend_on_file(work *item, const char *path);
+void work_depend_on_reference(work *item, const reference *found);
+void work_subscribe(work *item, const char *topic);
+
+/* Whether every file that it depends on is as the ledger has it, and done changing. Those that
+ * are not go into the report, and the work is closed to wait for a later sync. */
+bool work_confirm_settled(sync_state *sync, work *item);
+
+/* The same test for one file. `has_failed` asks for more patience. */
+bool file_confirm_settled(sync_state *sync, const char *path, bool has_failed);
+
+#endif

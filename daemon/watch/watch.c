@@ -1,0 +1,209 @@
+/* The daemon's loop: wait for hints, and sync. */
+#include "daemon/watch/watch.h"
+
+#include <malloc.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/program/clock.h"
+#include "daemon/pipeline/daemon_lock.h"
+#include "daemon/pipeline/stamp.h"
+#include "daemon/pipeline/stop.h"
+#include "daemon/pipeline/store.h"
+#include "daemon/watch/journal.h"
+#include "daemon/watch/notifier.h"
+
+/* How often to look for what inotify cannot tell: a mount, a swapped link, a damaged store. */
+static const double HEARTBEAT_SECONDS = 1;
+static const double LONGEST_START_SECONDS = 1;
+static const double UNSETTLED_SECONDS = 0.2;
+static const double SHORTEST_RETRY_SECONDS = 1;
+static const double LONGEST_RETRY_SECONDS = 60;
+
+static const double SHORTEST_POLL_SECONDS = 0.5;
+/* Polling takes a twentieth of the time at most, however large or slow the folder. */
+static const double POLL_PAUSE_FACTOR = 20;
+static const double LONGEST_POLL_SECONDS = 30;
+/* Without events, only its age shows that a file is done, and that no other is about to follow. */
+static const double POLL_QUIET_SECONDS = 0.3;
+
+enum {
+    /* Past this many paths, one walk of the whole folder is quicker. */
+    MOST_SCOPES = 2000,
+};
+
+typedef struct watcher {
+    const watch_options *options;
+    pipeline line;
+    hints held;
+    notifier events;
+    journal log;
+    bool polls;
+    int daemon_lock;
+    int64_t folder_stamp; /* of the folder that is being watched */
+    double next_heartbeat, ready_by;
+    double retry_seconds;
+} watcher;
+
+static bool is_busy(void *user, const char *topic) {
+    watcher *state = user;
+    notifier_wait(&state->events, 0);
+    return hints_hold_topic(&state->held, topic);
+}
+
+static void tell_event(void *user, const sync_event *event) {
+    journal_event(&((watcher *)user)->log, event);
+}
+
+static void tell_notice(void *user, const char *message) {
+    journal_notice(&((watcher *)user)->log, message);
+}
+
+static void tell_progress(void *user, size_t done, size_t total) {
+    progress_show(&((watcher *)user)->log.bar, done, total);
+}
+
+static void start_polling(watcher *state) {
+    state->polls = true;
+    state->line.quiet_seconds = POLL_QUIET_SECONDS;
+    notifier_stop(&state->events);
+    hints_add(&state->held, "", 0);
+}
+
+static void poll_if_inotify_fails(watcher *state, arena *memory) {
+    if (state->events.fault != NULL) {
+        journal_notice(&state->log,
+                       text_format(memory, "%s; polling instead", state->events.fault));
+        start_polling(state);
+    }
+}
+
+static void renew_watches(watcher *state) {
+    state->folder_stamp = stamp_of_folder_identity(state->options->folder);
+    if (!state->polls) {
+        notifier_start(&state->events, state->options->folder, state->options->store);
+    }
+}
+
+static void retry_later(watcher *state) {
+    hints_add_if_absent(&state->held, "", state->retry_seconds);
+    state->retry_seconds = fmin(2 * state->retry_seconds, LONGEST_RETRY_SECONDS);
+}
+
+static void schedule_next(watcher *state, const sync_report *report, bool has_failed) {
+    for (size_t i = 0; i < report->unsettled.count; i++) {
+        hints_add_if_absent(&state->held, report->unsettled.items[i], UNSETTLED_SECONDS);
+    }
+    if (has_failed || report->should_retry) {
+        retry_later(state);
+    } else {
+        state->retry_seconds = SHORTEST_RETRY_SECONDS;
+    }
+    if (state->polls) {
+        double pause = fmax(SHORTEST_POLL_SECONDS, POLL_PAUSE_FACTOR * report->survey_seconds);
+        hints_add_if_absent(&state->held, "", fmin(pause, LONGEST_POLL_SECONDS));
+    }
+}
+
+static bool asks_for_everything(const text_list *scopes) {
+    for (size_t i = 0; i < scopes->count; i++) {
+        if (scopes->items[i][0] == '\0') {
+            return true;
+        }
+    }
+    return scopes->count > MOST_SCOPES;
+}
+
+/* False if another daemon has the store. */
+static bool keep_daemon_lock(watcher *state) {
+    stagedb_error error;
+    bool is_ours = daemon_lock_keep(state->options->store, &state->daemon_lock, &error);
+    if (!is_ours) {
+        journal_failure(&state->log, &error);
+    }
+    return is_ours;
+}
+
+/* False if the daemon cannot go on. */
+static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
+    sync_request request = {.scopes = scopes};
+    request.is_whole = !state->log.is_ready || asks_for_everything(&scopes);
+    if (request.is_whole && state->events.is_outdated) {
+        renew_watches(state);
+    }
+    sync_report report = {0};
+    stagedb_error error;
+    stagedb_status status = sync_folder(&state->line, &request, memory, &report, &error);
+    progress_end(&state->log.bar);
+    journal_failure(&state->log, status == STAGEDB_OK || stop_requested() ? NULL : &error);
+    schedule_next(state, &report, status != STAGEDB_OK);
+    if (state->log.is_ready || stop_requested()) {
+        return true;
+    }
+    /* A failure at the very start is likelier a mistake than a passing fault. */
+    if (status != STAGEDB_OK || !keep_daemon_lock(state)) {
+        return false;
+    }
+    /* A file that was saved a moment ago is part of the start. A slow copy is not waited for. */
+    if (report.unsettled.count == 0 || clock_seconds() > state->ready_by) {
+        journal_ready(&state->log, &report, state->polls);
+    }
+    return true;
+}
+
+/* False if another daemon has taken the store. */
+static bool heartbeat(watcher *state) {
+    state->next_heartbeat = clock_seconds() + HEARTBEAT_SECONDS;
+    if (stamp_of_folder_identity(state->options->folder) != state->folder_stamp) {
+        renew_watches(state);
+        hints_add(&state->held, "", 0);
+    }
+    if (store_is_disturbed(state->options->store)) {
+        hints_add_if_absent(&state->held, "", 0);
+    }
+    return keep_daemon_lock(state);
+}
+
+/* False if the daemon cannot go on. */
+static bool take_turn(watcher *state) {
+    double until_heartbeat = fmax(state->next_heartbeat - clock_seconds(), 0);
+    notifier_wait(&state->events, hints_next_due(&state->held, until_heartbeat));
+    bool goes_on = clock_seconds() < state->next_heartbeat || heartbeat(state);
+
+    arena memory = {0};
+    poll_if_inotify_fails(state, &memory);
+    bool is_due = goes_on && !stop_requested() && hints_next_due(&state->held, 1) == 0;
+    if (is_due) {
+        goes_on = sync_scopes(state, &memory, hints_take_due(&state->held, &memory));
+    }
+    arena_release(&memory);
+    if (is_due) {
+        malloc_trim(0);
+    }
+    return goes_on;
+}
+
+int watch_run(const watch_options *options) {
+    watcher state = {
+        .options = options,
+        .line = {.folder = options->folder, .store = options->store, .jobs = options->jobs},
+        .log = {.writes_json = options->writes_json, .folder = options->folder},
+        .daemon_lock = -1,
+        .ready_by = clock_seconds() + LONGEST_START_SECONDS,
+        .retry_seconds = SHORTEST_RETRY_SECONDS,
+    };
+    state.events.held = &state.held;
+    state.line.listener = (sync_listener){tell_event, tell_progress, tell_notice, is_busy, &state};
+    if (options->polls) {
+        start_polling(&state);
+    }
+    hints_add(&state.held, "", 0);
+
+    bool goes_on = true;
+    while (goes_on && !stop_requested()) {
+        goes_on = take_turn(&state);
+    }
+    notifier_stop(&state.events);
+    hints_release(&state.held);
+    return goes_on ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,197 @@
+/* No needless work, no stale result, and a store that mends itself. */
+#include <stagedb/catalog.h>
+
+#include "tests/end_to_end/shorthand.h"
+
+static void write_textured(const char *path) {
+    const fbx_material wood = {.name = "Wood", .texture = "textures/wood.png"};
+    FBX_WRITE(path, {.name = "Floor",
+                     .mesh = fbx_grid(test_memory, 2, 20, 1),
+                     .material_count = 1,
+                     .materials = &wood});
+}
+
+START_TEST(what_changes_no_geometry_runs_no_importer) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    write_text("stages/a.yaml", "name: One\nobjects: {Floor: {friction: 0.1}}\n");
+    BUILD("1 imported");
+    SHELL("touch stages/*");
+    BUILD("1 unchanged");
+    write_text("stages/a.yaml",
+               "# A new title\nname: Two\n\nobjects:\n  Floor:\n    friction: 0.10\n");
+    BUILD("1 reused");
+    SHELL("cd stages; mkdir w; mv a.fbx w/b.fbx; mv a.yaml w/b.yaml; cp -r w v");
+    BUILD("2 reused 1 removed");
+    SHELL("mv stages moved; cp -r moved stages");
+    BUILD("2 unchanged");
+    SHELL("rm " STORE "/catalog.db*");
+    BUILD("2 reused");
+}
+END_TEST
+
+START_TEST(switching_branches_imports_each_version_once) {
+    const char *git =
+        "git -C stages -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    BUILD("1 imported");
+    run_ok(test_memory, "g='%s'; $g init -qb one; $g add .; $g commit -qm one; $g checkout -qb two",
+           git);
+    ck_assert_str_eq(run_ok(test_memory, "%s ls-files", git), "a.fbx\n");
+    fbx_write_floor("stages/a.fbx", 2, 2);
+    assert_contains(SHELL("stagedb build stages"), "updated  a (imported: a.fbx changed)");
+    run_ok(test_memory, "g='%s'; $g commit -qam two; $g checkout -q one", git);
+    BUILD("1 reused");
+    ck_assert_float_eq(floor_height(STORE, "a"), 1);
+    run_ok(test_memory, "%s checkout -q two", git);
+    BUILD("1 reused");
+    ck_assert_float_eq(floor_height(STORE, "a"), 2);
+}
+END_TEST
+
+START_TEST(a_change_that_keeps_size_and_time_is_seen) {
+    write_text("stages/a.obj", "v -9 1 9\nv 9 1 9\nv 0 1 -9\nf 1 2 3\n");
+    BUILD("1 imported");
+    SHELL("sed 's/ 1 \\(-*9\\)/ 2 \\1/' stages/a.obj > new; touch -r stages/a.obj new; cp -p new "
+          "stages/a.obj");
+    BUILD("1 imported");
+    ck_assert_float_eq(floor_height(STORE, "a"), 2);
+}
+END_TEST
+
+START_TEST(a_texture_is_a_tracked_input_even_while_it_is_missing) {
+    write_textured("stages/a.fbx");
+    assert_contains(BUILD("1 imported"), "wood.png");
+    write_text("stages/Textures/Wood.png", "first");
+    ck_assert_str_eq(BUILD("1 imported"), "");
+    write_text("stages/Textures/Wood.png", "second");
+    assert_contains(SHELL("stagedb build stages"), "(imported: Textures/Wood.png changed)");
+    write_text("stages/Textures/Wood.png", "first");
+    BUILD("1 reused");
+
+    /* The same model beside another texture is another stage. */
+    write_textured("stages/other/a.fbx");
+    write_text("stages/other/textures/wood.png", "third");
+    BUILD("1 imported 1 unchanged");
+}
+END_TEST
+
+START_TEST(a_cached_problem_points_at_the_line_of_today) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    write_text("stages/a.yaml", "objects:\n  Flor: {friction: 1}\n");
+    assert_contains(BUILD("1 imported 1 failed"), "a.yaml:2:3: error: ");
+    write_text("stages/a.yaml", "name: A\nobjects:\n    Flor: {friction: 1}\n");
+    assert_contains(BUILD("1 failed"), "a.yaml:3:5: error: ");
+}
+END_TEST
+
+START_TEST(blobs_depend_on_neither_path_locale_nor_jobs) {
+    SHELL("mkdir -p deeper/down; cp -r \"$STAGEDB_SOURCE/examples/stages\" one; cp -r one "
+          "deeper/down/two;"
+          "rm -rf one/.stagedb deeper/down/two/.stagedb;"
+          "LC_ALL=C TZ=UTC stagedb build -j 1 one;"
+          "LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo stagedb build -j 4 deeper/down/two");
+    ck_assert_str_ne(SHELL("ls one/.stagedb/blobs"), "");
+    SHELL("for kind in blobs previews manifests; do diff -r one/.stagedb/$kind "
+          "deeper/down/two/.stagedb/$kind || exit 1; done");
+}
+END_TEST
+
+START_TEST(a_missing_blob_is_made_again) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    BUILD("1 imported");
+    SHELL("rm " STORE "/blobs/*");
+    assert_contains(BUILD("1 imported"), "is missing");
+    ck_assert_float_eq(floor_height(STORE, "a"), 1);
+}
+END_TEST
+
+START_TEST(a_stale_stage_without_its_blob_is_not_listed) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    BUILD("1 imported");
+    SHELL("echo broken > stages/a.fbx; rm " STORE "/blobs/*");
+    BUILD("1 imported 1 removed 1 failed");
+    assert_stages("");
+}
+END_TEST
+
+static const char *const catalog_damage[] = {
+    "echo rubbish > catalog.db",
+    ": > catalog.db",
+    "truncate -s 9000 catalog.db",
+    "head -c 60000 /dev/zero | tr '\\0' x | dd of=catalog.db bs=4096 seek=3 conv=notrunc 2>&1",
+    "LC_ALL=C sed -i 's/desert/dessrt/g' catalog.db",
+};
+
+START_TEST(a_damaged_catalog_is_made_again_from_the_cache) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    write_text("stages/a.yaml", "world: desert\n");
+    BUILD("1 imported");
+    const char *before = SHELL("stagedb list stages --json --world desert");
+    run_ok(test_memory, "cd " STORE "; %s", catalog_damage[_i]);
+    BUILD("1 reused");
+    ck_assert_str_eq(SHELL("stagedb list stages --json --world desert"), before);
+}
+END_TEST
+
+START_TEST(verify_finds_one_changed_byte_and_repairs_it) {
+    fbx_write_floor("stages/a.fbx", 2000, 1);
+    BUILD("1 imported");
+    assert_contains(SHELL("stagedb -C stages verify"), ": 0 damaged");
+    SHELL("cp " STORE "/blobs/* good; for blob in " STORE
+          "/blobs/*; do printf '\\125' | dd of=$blob bs=1 seek=50001 conv=notrunc; done");
+    assert_contains(SHELL("stagedb -C stages verify"), ": 1 damaged");
+    SHELL("cmp good " STORE "/blobs/*");
+}
+END_TEST
+
+START_TEST(gc_removes_what_is_unused_and_disturbs_no_game) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    BUILD("1 imported");
+    stagedb_catalog *catalog = NULL;
+    stagedb_stage *stage = NULL;
+    ck_assert_int_eq(stagedb_catalog_open(STORE, NULL, &catalog, NULL), STAGEDB_OK);
+    ck_assert_int_eq(stagedb_catalog_open_stage(catalog, "a", NULL, &stage, NULL), STAGEDB_OK);
+
+    /* The grace counts from when a blob was last used, not from when it was made. */
+    SHELL("touch -d 2001-01-01 " STORE "/blobs/*");
+    fbx_write_floor("stages/a.fbx", 2, 2);
+    BUILD("1 imported");
+    ck_assert_str_eq(SHELL("stagedb -C stages gc > said; ls " STORE "/blobs | wc -l"), "2\n");
+    ck_assert_str_eq(SHELL("stagedb -C stages gc --grace 0 > said; ls " STORE "/blobs | wc -l"),
+                     "1\n");
+
+    ck_assert_int_eq(stagedb_stage_verify(stage, NULL), STAGEDB_OK);
+    stagedb_stage_close(stage);
+    stagedb_catalog_close(catalog);
+    SHELL("rm " STORE "/catalog.db*");
+    BUILD("1 reused");
+}
+END_TEST
+
+START_TEST(builds_keep_the_cache_within_its_budget) {
+    write_text("stages/stagedb.yaml", "cache: {size: 1 MB, grace_seconds: 0}\n");
+    for (int version = 1; version <= 6; version++) {
+        fbx_write_floor("stages/a.fbx", 4000, (float)version);
+        BUILD("1 imported");
+    }
+    ck_assert_str_eq(SHELL("ls " STORE "/blobs | wc -l"), "3\n");
+    fbx_write_floor("stages/a.fbx", 4000, 5);
+    BUILD("1 reused");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, what_changes_no_geometry_runs_no_importer);
+    tcase_add_test(tests, switching_branches_imports_each_version_once);
+    tcase_add_test(tests, a_change_that_keeps_size_and_time_is_seen);
+    tcase_add_test(tests, a_texture_is_a_tracked_input_even_while_it_is_missing);
+    tcase_add_test(tests, a_cached_problem_points_at_the_line_of_today);
+    tcase_add_test(tests, blobs_depend_on_neither_path_locale_nor_jobs);
+    tcase_add_test(tests, a_missing_blob_is_made_again);
+    tcase_add_test(tests, a_stale_stage_without_its_blob_is_not_listed);
+    tcase_add_loop_test(tests, a_damaged_catalog_is_made_again_from_the_cache, 0,
+                        COUNT_OF(catalog_damage));
+    tcase_add_test(tests, verify_finds_one_changed_byte_and_repairs_it);
+    tcase_add_test(tests, gc_removes_what_is_unused_and_disturbs_no_game);
+    tcase_add_test(tests, builds_keep_the_cache_within_its_budget);
+}

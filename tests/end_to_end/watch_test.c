@@ -1,0 +1,177 @@
+/* `stagedb watch`, with files saved the way that real programs save them. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tests/end_to_end/shorthand.h"
+
+/* Ends a test: the only event that is left to come is that of one more stage. */
+static void expect_nothing_else(test_daemon *daemon) {
+    fbx_write_floor("stages/last.fbx", 2, 9);
+    daemon_expect(daemon, "added last");
+    ck_assert_int_eq(daemon_stop(daemon, SIGTERM), 0);
+}
+
+static test_daemon watch_one_stage(const char *arguments) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    fbx_write_floor("new/a.fbx", 200, 2);
+    return daemon_start(test_memory, arguments);
+}
+
+START_TEST(a_dropped_model_can_be_found_and_hit) {
+    fbx_write_floor("floor.fbx", 200, 1.5F);
+    SHELL("mkdir stages");
+    test_daemon daemon = daemon_start(test_memory, _i == 0 ? "stages" : "stages --poll");
+    SHELL("mkdir -p stages/new/deeper; cp floor.fbx stages/new/deeper");
+    daemon_expect(&daemon, "added new/deeper/floor");
+    ck_assert_float_eq(floor_height(STORE, "new/deeper/floor"), 1.5F);
+
+    fbx_write_floor("stages/new/deeper/floor.fbx", 2, 3);
+    daemon_expect(&daemon, "updated new/deeper/floor");
+    ck_assert_float_eq(floor_height(STORE, "new/deeper/floor"), 3);
+
+    SHELL("rm -r stages/new");
+    daemon_expect(&daemon, "removed new/deeper/floor");
+    assert_stages("");
+    ck_assert_int_eq(daemon_stop(&daemon, SIGINT), 0);
+}
+END_TEST
+
+static const char *const saves[] = {
+    "cp new/a.fbx stages",
+    "touch -d 2001-01-01 new/a.fbx; cp -p new/a.fbx stages",
+    "mv new/a.fbx stages",
+    "ln -f new/a.fbx stages",
+    "rsync -a new/ stages",
+    "cd new; zip -q ../new.zip a.fbx; cd ../stages; unzip -qo ../new.zip",
+    "tar -C new -c a.fbx | tar -C stages -x",
+    "cd stages; git init -q; git update-index --add --cacheinfo \"644,$(git hash-object -w "
+    "../new/a.fbx),a.fbx\"; git checkout -q a.fbx",
+    "vim.tiny -u NONE -i NONE -es -b --cmd 'set backupcopy=no backup' -c 'w! stages/a.fbx' -c q "
+    "new/a.fbx",
+};
+
+START_TEST(each_way_of_saving_gives_one_update) {
+    test_daemon daemon = watch_one_stage("stages");
+    SHELL(saves[_i]);
+    daemon_expect(&daemon, "updated a");
+    ck_assert_float_eq(floor_height(STORE, "a"), 2);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(a_slow_copy_is_waited_for_and_so_is_its_config) {
+    test_daemon daemon = watch_one_stage("stages");
+    buffer model = read_bytes(test_memory, "new/a.fbx");
+    FILE *copy = fopen("stages/a.fbx", "wb");
+    ck_assert_ptr_nonnull(copy);
+    fwrite(model.bytes, 1, 1000, copy);
+    fflush(copy);
+    write_text("stages/a.yaml", "name: Saved together\n");
+
+    /* Other stages go on meanwhile. */
+    fbx_write_floor("stages/b.fbx", 2, 3);
+    daemon_expect(&daemon, "added b");
+    fwrite(model.bytes + 1000, 1, model.size - 1000, copy);
+    fclose(copy);
+    daemon_expect(&daemon, "updated a");
+    assert_stages("a=a.yaml b=b.fbx");
+    ck_assert_float_eq(floor_height(STORE, "a"), 2);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(folders_move_in_around_and_out) {
+    test_daemon daemon = watch_one_stage("stages");
+    write_text("new/a.yaml", "id: tower\n");
+    SHELL("mkdir new/inner; mv new stages/in");
+    daemon_expect(&daemon, "added tower");
+    SHELL("mv stages/in stages/renamed");
+    daemon_expect(&daemon, "updated tower");
+    fbx_write_floor("stages/renamed/inner/b.fbx", 2, 3);
+    daemon_expect(&daemon, "added renamed/inner/b");
+    SHELL("mv stages/renamed out");
+    daemon_await(&daemon, "removed tower");
+    assert_stages("a=a.fbx");
+    ck_assert_int_eq(daemon_stop(&daemon, SIGTERM), 0);
+}
+END_TEST
+
+START_TEST(the_root_vanishes_and_is_replaced) {
+    test_daemon daemon = watch_one_stage("stages --store store");
+    SHELL("mv stages away");
+    await_command(test_memory, "grep -q 'cannot open the stage folder' daemon.log");
+    ck_assert_str_eq(stages_in(test_memory, "store"), "a=a.fbx");
+    SHELL("mv new stages");
+    daemon_expect(&daemon, "updated a");
+    ck_assert_float_eq(floor_height("store", "a"), 2);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(an_overflow_of_the_queue_loses_nothing) {
+    test_daemon daemon = watch_one_stage("stages");
+    long queue_size = strtol(SHELL("cat /proc/sys/fs/inotify/max_queued_events"), NULL, 10);
+    kill(daemon.id, SIGSTOP);
+    for (long events = 0; events <= queue_size; events += 2) {
+        write_text("stages/.noise", "x");
+    }
+    SHELL("mv new stages/unseen");
+    kill(daemon.id, SIGCONT);
+    daemon_expect(&daemon, "added unseen/a");
+    fbx_write_floor("stages/unseen/a.fbx", 2, 3);
+    daemon_expect(&daemon, "updated unseen/a");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(changes_made_while_it_was_down_come_before_ready) {
+    test_daemon daemon = watch_one_stage("stages");
+    daemon_stop(&daemon, SIGKILL);
+    SHELL("rm stages/a.fbx; cp new/a.fbx stages/b.fbx");
+    daemon = daemon_launch(test_memory, "exec stagedb watch stages --json");
+    daemon_expect(&daemon, "removed a");
+    daemon_expect(&daemon, "added b");
+    daemon_expect(&daemon, "ready");
+    write_text("stages/b.yaml", "difficulty: hard\n");
+    daemon_expect(&daemon, "failed b");
+    assert_contains(SHELL("cat daemon.log"), "b.yaml:1:13: error: ");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(a_build_works_beside_it_and_a_second_daemon_is_refused) {
+    test_daemon daemon = watch_one_stage("stages");
+    BUILD("1 unchanged");
+    assert_contains(SHELL("stagedb -C stages status"),
+                    text_format(test_memory, "running, as process %d\n", daemon.id));
+    run_result second = run(test_memory, "stagedb watch stages");
+    ck_assert_int_eq(second.status, 1);
+    assert_contains(second.errors, "another daemon");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+static const char *const losses[] = {"rm " STORE "/blobs/*", "rm " STORE "/catalog.db",
+                                     "mv " STORE " trash"};
+
+START_TEST(what_the_store_loses_is_made_again) {
+    test_daemon daemon = watch_one_stage("stages");
+    SHELL(losses[_i]);
+    daemon_expect(&daemon, _i == 0 ? "updated a" : "added a");
+    ck_assert_float_eq(floor_height(STORE, "a"), 1);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_dropped_model_can_be_found_and_hit, 0, 2);
+    tcase_add_loop_test(tests, each_way_of_saving_gives_one_update, 0, COUNT_OF(saves));
+    tcase_add_test(tests, a_slow_copy_is_waited_for_and_so_is_its_config);
+    tcase_add_test(tests, folders_move_in_around_and_out);
+    tcase_add_test(tests, the_root_vanishes_and_is_replaced);
+    tcase_add_test(tests, an_overflow_of_the_queue_loses_nothing);
+    tcase_add_test(tests, changes_made_while_it_was_down_come_before_ready);
+    tcase_add_test(tests, a_build_works_beside_it_and_a_second_daemon_is_refused);
+    tcase_add_loop_test(tests, what_the_store_loses_is_made_again, 0, COUNT_OF(losses));
+}
