@@ -20,7 +20,7 @@ typedef struct store_status {
 static void read_tables(database *db, arena *memory, store_status *found) {
     found->stage_count = (size_t)model_count(db, &stage_model, ALL_ROWS);
     found->stale =
-        database_texts(db, SQL("SELECT id FROM stage WHERE is_stale ORDER BY id"), memory);
+        database_texts(db, SQL("SELECT id FROM stages WHERE is_stale ORDER BY id"), memory);
     found->failed = database_texts(
         db, SQL("SELECT path FROM ledger_source WHERE has_failed = 1 ORDER BY 1"), memory);
     found->pending = database_texts(

@@ -99,14 +99,14 @@ static void write_models(void) {
  * models and ids that a broken config keeps for its stale stage, and the courses that list those.
  */
 static const char compared[] =
-    "WITH stale AS (SELECT path, id FROM live.stage WHERE is_stale),"
+    "WITH stale AS (SELECT path, id FROM live.stages WHERE is_stale),"
     " open_ids AS (SELECT id FROM stale"
     "  UNION SELECT id FROM live.ledger_source WHERE id NOT NULL GROUP BY id HAVING count(*) > 1"
     "  UNION SELECT id FROM clean.ledger_source WHERE id NOT NULL GROUP BY id HAVING count(*) > 1"
     "  UNION SELECT id FROM clean.ledger_source WHERE id NOT NULL AND (path IN (SELECT path FROM "
     "stale)"
     "   OR path IN (SELECT model FROM live.ledger_claim WHERE source IN (SELECT path FROM stale))))"
-    " SELECT id, path, hex(digest), blob FROM $1.stage WHERE id NOT IN open_ids"
+    " SELECT id, path, hex(digest), blob FROM $1.stages WHERE id NOT IN open_ids"
     " UNION ALL SELECT source, line, code, message FROM $1.ledger_diagnostic"
     "  JOIN $1.ledger_source ON path = source"
     "  WHERE (id ISNULL OR id NOT IN open_ids) AND (NOT is_course OR NOT EXISTS (SELECT * FROM "
