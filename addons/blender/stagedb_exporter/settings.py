@@ -96,7 +96,7 @@ class ObjectSettings(bpy.types.PropertyGroup):
             name="Points", description="What the collectable is worth", **stored_as("points", 1)
         ),
         "visible": BoolProperty(
-            name="Visible in Game", description="Off for a mesh that is only there to collide",
+            name="Visible", description="Off for a mesh that is only there to collide",
             **stored_as("visible", True),
         ),
     }
