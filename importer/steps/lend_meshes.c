@@ -1,0 +1,136 @@
+/* Markers that show the mesh of a model's object, and models that are only there to lend meshes. */
+#include "importer/steps/lend_meshes.h"
+
+#include "importer/geometry/mesh.h"
+
+enum {
+    MOST_SUGGESTIONS = 20, /* each takes a look at every object */
+};
+
+typedef struct lending {
+    import_job *job;
+    arena scratch;
+    map objects;       /* by object_key: the scene_object, or NULL where several have the name */
+    map turned_meshes; /* by a mesh and a rotation: the turned copy's index */
+} lending;
+
+static const char *object_key(lending *work, int anchor, const char *name) {
+    return text_format(&work->scratch, "%d %s", anchor, name);
+}
+
+static void index_objects(lending *work) {
+    const import_job *job = work->job;
+    for (size_t i = 0; i < job->scene.objects.count; i++) {
+        scene_object *object = &job->scene.objects.items[i];
+        int anchor = job->notes.items[i].place.anchor;
+        if (anchor == ANCHOR_CONFIG || object->mesh != STAGEDB_NONE) {
+            const char *key = object_key(work, anchor, object->name);
+            map_put(&work->scratch, &work->objects, key,
+                    map_contains(&work->objects, key) ? NULL : object);
+        }
+    }
+}
+
+static const char *suggest_lender(const import_job *job, int anchor, const char *name) {
+    arena scratch = {0};
+    text_list names = {0};
+    for (size_t i = 0; i < job->scene.objects.count; i++) {
+        const scene_object *object = &job->scene.objects.items[i];
+        if (job->notes.items[i].place.anchor == anchor && object->mesh != STAGEDB_NONE) {
+            ARRAY_PUSH(&scratch, &names, object->name);
+        }
+    }
+    const char *hint = text_did_you_mean(job->memory, name, names.items, names.count);
+    arena_release(&scratch);
+    return hint;
+}
+
+/* Gives NULL, having reported why, unless exactly one object fits. */
+static const scene_object *find_lender(lending *work, const marker_settings *marker) {
+    const config_text *name = &marker->mesh.object;
+    int anchor = (int)CONFIG_OR(marker->mesh.model, 0);
+    const char *key = object_key(work, anchor, name->value);
+    const scene_object *lender = map_get(&work->objects, key);
+    if (lender == NULL) {
+        bool is_ambiguous = map_contains(&work->objects, key);
+        bool is_among_first = work->job->problem_counts[CODE_UNKNOWN_OBJECT] < MOST_SUGGESTIONS;
+        import_report(
+            work->job, CODE_UNKNOWN_OBJECT, place_in_config(name->origin),
+            "'%s' shows the mesh of '%s', but the model has %s of that name%s",
+            marker->object.name.value, name->value, is_ambiguous ? "more than one mesh" : "no mesh",
+            is_among_first && !is_ambiguous ? suggest_lender(work->job, anchor, name->value) : "");
+    }
+    return lender;
+}
+
+static uint32_t turn_mesh(lending *work, uint32_t mesh, const double *degrees) {
+    import_job *job = work->job;
+    const char *key =
+        text_format(&work->scratch, "%u %a %a %a", mesh, degrees[0], degrees[1], degrees[2]);
+    uint32_t *index = map_get(&work->turned_meshes, key);
+    if (index == NULL) {
+        triple angles = {{degrees[0], degrees[1], degrees[2]}};
+        affine written = affine_compose((triple){0}, quaternion_from_degrees(angles, "XYZ"),
+                                        (triple){{1, 1, 1}});
+        affine change = affine_between_frames(settings_space(&job->settings), job->scene.frame);
+        affine turn = affine_multiply(change, affine_multiply(written, affine_inverse(change)));
+        index = ARENA_NEW(&work->scratch, uint32_t, 1);
+        *index = import_add_mesh(
+            job, mesh_transform(job->memory, &job->scene.meshes.items[mesh], affine_tidy(turn)));
+        map_put(&work->scratch, &work->turned_meshes, key, index);
+    }
+    return *index;
+}
+
+static void lend_to(lending *work, const marker_settings *marker) {
+    const scene_object *lender = find_lender(work, marker);
+    if (lender == NULL) {
+        return;
+    }
+    scene_object *borrower =
+        map_get(&work->objects, object_key(work, ANCHOR_CONFIG, marker->object.name.value));
+    const config_vector *rotation = &marker->mesh.rotation;
+    borrower->mesh =
+        rotation->origin.given ? turn_mesh(work, lender->mesh, rotation->value) : lender->mesh;
+}
+
+static bool is_in_library(const import_job *job, size_t object) {
+    int anchor = job->notes.items[object].place.anchor;
+    return anchor != ANCHOR_CONFIG &&
+           CONFIG_OR(settings_model(&job->settings, (size_t)anchor).library, false) != 0;
+}
+
+/* So far an object's parent is an earlier object of the same model, so none is orphaned. */
+static void remove_library_objects(import_job *job, arena *scratch) {
+    scene_object *objects = job->scene.objects.items;
+    uint32_t *places = ARENA_NEW(scratch, uint32_t, job->scene.objects.count);
+    uint32_t kept = 0;
+    for (size_t i = 0; i < job->scene.objects.count; i++) {
+        if (is_in_library(job, i)) {
+            continue;
+        }
+        if (objects[i].parent != STAGEDB_NONE) {
+            objects[i].parent = places[objects[i].parent];
+        }
+        objects[kept] = objects[i];
+        job->notes.items[kept] = job->notes.items[i];
+        places[i] = kept++;
+    }
+    job->scene.objects.count = job->notes.count = kept;
+}
+
+void lend_meshes(import_job *job) {
+    lending work = {.job = job};
+    for (size_t i = 0; i < job->settings.markers.list.count; i++) {
+        const marker_settings *marker = &job->settings.markers.list.items[i];
+        if (!marker->mesh.origin.given) {
+            continue;
+        }
+        if (work.objects.entries.count == 0) {
+            index_objects(&work);
+        }
+        lend_to(&work, marker);
+    }
+    remove_library_objects(job, &work.scratch);
+    arena_release(&work.scratch);
+}
