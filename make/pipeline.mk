@@ -9,3 +9,9 @@ $(BUILD)/tests/inject.so: tests/faults/inject.c | $(AFTER_DEPS)
 	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) -O1 -fPIC -shared $< -o $@
 
 test-faults: $(BUILD)/tests/inject.so
+
+$(BUILD)/tests/bench/import_bench $(BUILD)/tests/bench/watch_bench: \
+	$(call objects,tests/bench/pipeline/measure.c)
+
+# Real levels for the benchmarks: a folder of FBX files. Without one they make their own.
+export STAGEDB_LEVELS ?= $(abspath $(wildcard ../shared/corpus/levels))
