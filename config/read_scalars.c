@@ -1,4 +1,5 @@
 /* Reading the values that fit on a line: text, numbers, choices and vectors. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -111,6 +112,17 @@ bool read_choice(const reading *at, int64_t *index) {
                           text_did_you_mean(memory, word_of(at), choices, found));
 }
 
+/* So that curly quotes or a full stop do not hide what a word was meant to be. */
+static const char *letters_of(arena *memory, const char *word) {
+    char *letters = ARENA_NEW(memory, char, strlen(word) + 1);
+    for (char *end = letters; *word != '\0'; word++) {
+        if ((unsigned char)*word < 0x80 && isalnum((unsigned char)*word)) {
+            *end++ = *word;
+        }
+    }
+    return letters;
+}
+
 bool read_role(const reading *at, config_role *role) {
     const char *const *names = at->type->choices;
     const char *word = word_of(at);
@@ -124,10 +136,12 @@ bool read_role(const reading *at, config_role *role) {
         return true;
     }
     role->name = word;
-    const char *near = text_suggest(word, names, STAGEDB_ROLE_CUSTOM);
+    const char *near =
+        text_suggest(letters_of(at->reader->memory, word), names, STAGEDB_ROLE_CUSTOM);
     if (near != NULL && !at->reader->is_canonical) {
         reader_report(at->reader, CODE_SUSPECT_ROLE, at->node->position,
-                      "'%s' is taken as a role of the game's own; did you mean '%s'?", word, near);
+                      "'%s' is taken as a role of the game's own; did you mean '%s'?",
+                      reader_excerpt(at->reader, word), near);
     }
     return true;
 }

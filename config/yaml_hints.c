@@ -54,13 +54,16 @@ static bool report_conflict(config_reader *reader, const char *text) {
     return true;
 }
 
-/* Causes that cannot be seen in an editor, and that libyaml does not name. */
-static const char *invisible_cause(config_reader *reader, const char *text, int line_number) {
+/* Causes that show in the line itself, and that libyaml does not name. */
+static const char *cause_in_line(config_reader *reader, const char *text, int line_number) {
     const char *start = line_start(text, line_number);
     const char *line = arena_copy(reader->memory, start, strcspn(start, "\n"));
     const char *content = line + strspn(line, " ");
     if (*content == '\t') {
         return "YAML cannot be indented with a tab; use spaces";
+    }
+    if (text_starts_with(content, "```")) {
+        return "this line is a Markdown fence, and no part of the config; delete it";
     }
     if (text_starts_with(content, "\u00a0") || strstr(line, ":\u00a0") != NULL) {
         return "this line has a no-break space where YAML needs a plain one; type it again";
@@ -88,7 +91,13 @@ void yaml_failure_report(config_reader *reader, const char *text, const yaml_fai
     const hint *found = find_hint(failure);
     text_position position =
         found != NULL && found->blames_context ? failure->context_position : failure->position;
-    const char *message = invisible_cause(reader, text, position.line);
+    const char *message = cause_in_line(reader, text, position.line);
+    /* A line that fails to be a key runs on into the next, where libyaml stops. */
+    if (message == NULL && text_starts_with(failure->problem, "mapping values") &&
+        position.line > 1) {
+        message = cause_in_line(reader, text, position.line - 1);
+        position = message != NULL ? (text_position){position.line - 1, 1} : position;
+    }
     if (message == NULL && found != NULL) {
         message = found->message;
     }

@@ -156,6 +156,12 @@ static bool claim_key(config_reader *reader, map *keys, const config_node *key) 
         return reader_report(reader, CODE_CONFIG_SYNTAX, key->position,
                              "a key must be text; put it in quotes if it has brackets or braces");
     }
+    if (!key->is_quoted &&
+        (text_starts_with(key->text, "\u00a0") || text_starts_with(key->text, "\u3000"))) {
+        return reader_report(
+            reader, CODE_CONFIG_SYNTAX, key->position,
+            "YAML cannot be indented with a no-break or full-width space; use plain spaces");
+    }
     const text_position *first = map_get(keys, key->text);
     if (first != NULL) {
         return reader_report(reader, CODE_DUPLICATE_KEY, key->position,
