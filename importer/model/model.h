@@ -30,7 +30,7 @@ typedef struct model_node {
     /* For each of the model's materials, the one that this instance has instead; or NULL. */
     const uint32_t *repainted;
     bool hidden;
-    property_list properties;
+    property_list properties; /* its own, then its mesh's; the first of a name counts */
     ARRAY(model_motion) motions;
 } model_node;
 

@@ -244,6 +244,10 @@ static int64_t write_curve(writer *file, const fbx_object *object, int part, int
     int64_t id = open_object(file, "AnimationCurve", "", "");
     fbx_record_array(file->out, "KeyTime", 'l', times, object->key_count);
     fbx_record_array(file->out, "KeyValueFloat", 'f', values, object->key_count);
+    static const int32_t flags[] = {[FBX_LINEAR] = 4, [FBX_STEPPED] = 2, [FBX_CUBIC] = 8};
+    fbx_record_array(file->out, "KeyAttrFlags", 'i', &flags[object->interpolation], 1);
+    fbx_record_array(file->out, "KeyAttrDataFloat", 'f', (float[4]){0}, 4);
+    fbx_record_array(file->out, "KeyAttrRefCount", 'i', &(int32_t){(int32_t)object->key_count}, 1);
     fbx_record_close(file->out);
     return id;
 }
@@ -300,6 +304,10 @@ static int64_t write_model(writer *file, const fbx_object *object) {
 }
 
 static void write_object(writer *file, const fbx_object *object) {
+    if (object->key_count > 0 && find_id(file, "Model", object->name) != 0) {
+        write_keys(file, object, find_id(file, "Model", object->name));
+        return;
+    }
     int64_t parent = object->parent ? find_id(file, "Model", object->parent) : 0;
     if (object->parent != NULL && parent == 0) {
         give_up("the parent of %s must come before it", object->name);

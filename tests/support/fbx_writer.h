@@ -32,13 +32,19 @@ typedef struct fbx_material {
     buffer embedded;     /* its bytes, to embed them */
 } fbx_material;
 
-/* Motion is linear between keys, in each of the nine numbers. A few keys stand for the curve
- * exactly, as those of a baked export do. */
+/* Each of the nine numbers has a curve of its own. */
 typedef struct fbx_key {
     double time; /* seconds */
     vec3 position, rotation, scale;
 } fbx_key;
 
+typedef enum fbx_interpolation {
+    FBX_LINEAR,
+    FBX_STEPPED,
+    FBX_CUBIC,
+} fbx_interpolation;
+
+/* One with keys and the name of an earlier one only adds a take to that. */
 typedef struct fbx_object {
     const char *name;
     const char *parent; /* the name of an earlier object */
@@ -54,13 +60,26 @@ typedef struct fbx_object {
     const stagedb_property *settings; /* FBX's own: RotationPivot, PreRotation, InheritType... */
     size_t key_count;
     const fbx_key *keys;
+    fbx_interpolation interpolation;
     const char *take; /* that the keys are in; default "Scene" */
 } fbx_object;
+
+/* For an fbx_object's lists: {"Lift", FBX_KEYS({.time = 0}, {.time = 2, .position.z = 3})}. */
+#define FBX_LIST(type, list, count, ...)                                                           \
+    .list = (type[]){__VA_ARGS__}, .count = COUNT_OF(((type[]){__VA_ARGS__}))
+#define FBX_KEYS(...) FBX_LIST(fbx_key, keys, key_count, __VA_ARGS__)
+#define FBX_MATERIALS(...) FBX_LIST(fbx_material, materials, material_count, __VA_ARGS__)
+#define FBX_PROPERTIES(...) FBX_LIST(stagedb_property, properties, property_count, __VA_ARGS__)
+#define FBX_SETTINGS(...) FBX_LIST(stagedb_property, settings, setting_count, __VA_ARGS__)
+
+#define TEXT_PROPERTY(name, text) {name, text, STAGEDB_PROPERTY_TEXT, {0}}
+#define NUMBER_PROPERTY(name, value) {name, NULL, STAGEDB_PROPERTY_NUMBER, {value}}
+#define VECTOR_PROPERTY(name, ...) {name, NULL, STAGEDB_PROPERTY_VECTOR, {__VA_ARGS__}}
 
 typedef struct fbx_scene {
     size_t object_count;
     const fbx_object *objects;
-    const char *creator; /* default: one that passes for Blender, whose keys are baked */
+    const char *creator; /* default: one that passes for Blender */
     const char *created; /* a timestamp, to make a re-export differ in its bytes */
 } fbx_scene;
 

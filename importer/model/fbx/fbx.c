@@ -124,8 +124,8 @@ static void add_node(outline *file, const fbx_element *object, uint32_t parent) 
     node.local = rig_evaluate(&source.rest, above).local;
     node.geometric = rig_geometric_transform(object);
     node.hidden = fbx_property_number(object, "Visibility", 1) == 0;
-    ARRAY_PUSH(result->memory, &file->meshes, read_attachments(file, object, &node));
     fbx_read_properties(result, object, &node.properties);
+    ARRAY_PUSH(result->memory, &file->meshes, read_attachments(file, object, &node));
     ARRAY_PUSH(file->document.memory, &file->sources, source);
     ARRAY_PUSH(result->memory, &result->nodes, node);
 }

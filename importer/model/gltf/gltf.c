@@ -147,13 +147,13 @@ static void read_extras(const model *owner, const json_t *holder, property_list 
 
 static void amend_node(const outline *file, const json_t *source, model_node *node) {
     const model *owner = file->result;
+    read_extras(owner, source, &node->properties);
     const json_t *mesh = json_object_get(source, "mesh");
     if (mesh != NULL) {
         const json_t *meshes = json_object_get(file->document, "meshes");
         read_extras(owner, json_array_get(meshes, (size_t)json_integer_value(mesh)),
                     &node->properties);
     }
-    read_extras(owner, source, &node->properties);
     if (json_object_get(json_object_get(source, "extensions"), "EXT_mesh_gpu_instancing")) {
         import_report(owner->job, CODE_NOT_IMPORTED, owner->place,
                       "the GPU instances of '%s' are not imported; export them as objects",
