@@ -141,7 +141,6 @@ static const struct aiScene *import_scene(reader *from, bool with_animations) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, with_animations);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ALL_MATERIALS, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     const struct aiScene *imported = aiImportFileExWithProperties(from->name, 0, &files, settings);

@@ -72,9 +72,24 @@ typedef struct fbx_object {
 #define FBX_PROPERTIES(...) FBX_LIST(stagedb_property, properties, property_count, __VA_ARGS__)
 #define FBX_SETTINGS(...) FBX_LIST(stagedb_property, settings, setting_count, __VA_ARGS__)
 
-#define TEXT_PROPERTY(name, text) {name, text, STAGEDB_PROPERTY_TEXT, {0}}
-#define NUMBER_PROPERTY(name, value) {name, NULL, STAGEDB_PROPERTY_NUMBER, {value}}
-#define VECTOR_PROPERTY(name, ...) {name, NULL, STAGEDB_PROPERTY_VECTOR, {__VA_ARGS__}}
+#define TEXT_PROPERTY(name, text)                                                                  \
+    {                                                                                              \
+        name, text, STAGEDB_PROPERTY_TEXT, {                                                       \
+            0                                                                                      \
+        }                                                                                          \
+    }
+#define NUMBER_PROPERTY(name, value)                                                               \
+    {                                                                                              \
+        name, NULL, STAGEDB_PROPERTY_NUMBER, {                                                     \
+            value                                                                                  \
+        }                                                                                          \
+    }
+#define VECTOR_PROPERTY(name, ...)                                                                 \
+    {                                                                                              \
+        name, NULL, STAGEDB_PROPERTY_VECTOR, {                                                     \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
 
 typedef struct fbx_scene {
     size_t object_count;

@@ -5,7 +5,8 @@
 #include "importer/geometry/affine.h"
 #include "importer/import.h"
 
-/* With the default limits. `models` has spaces between its names, and `config` is a stage's YAML. */
+/* With the default limits. `models` has spaces between its names, and `config` is a stage's YAML.
+ */
 import_request import_request_for(arena *memory, const char *models, const char *config,
                                   stagedb_frame target);
 

@@ -57,7 +57,8 @@ static triple in_target(stagedb_frame target, triple point) {
     return by_target[target];
 }
 
-static void assert_kept(const import_job *job, const fbx_object *objects, const fbx_object *object) {
+static void assert_kept(const import_job *job, const fbx_object *objects,
+                        const fbx_object *object) {
     stagedb_frame target = job->scene.frame;
     const scene_mesh *mesh = &job->scene.meshes.items[import_object(job, object->name)->mesh];
     affine world = import_world_at(job, object->name, AT_REST);
@@ -109,9 +110,12 @@ static triple world_point(const char *name, triple point) {
 START_TEST(pivots_and_pre_and_post_rotations_are_honoured) {
     FBX_WRITE("a.fbx",
               {"Hinge", .rotation = {0, 0, 90}, .scale = {2, 2, 2}, .mesh = cube(),
-               FBX_SETTINGS(VECTOR_PROPERTY("RotationPivot", 1, 0, 0), VECTOR_PROPERTY("ScalingPivot", 0, 0, 1))},
-              {"Joint", FBX_SETTINGS(VECTOR_PROPERTY("PreRotation", 0, 0, 90), VECTOR_PROPERTY("PostRotation", 90, 0, 0))},
-              {"Off", FBX_SETTINGS(VECTOR_PROPERTY("PreRotation", 0, 0, 90), NUMBER_PROPERTY("RotationActive", 0))},
+               FBX_SETTINGS(VECTOR_PROPERTY("RotationPivot", 1, 0, 0),
+                            VECTOR_PROPERTY("ScalingPivot", 0, 0, 1))},
+              {"Joint", FBX_SETTINGS(VECTOR_PROPERTY("PreRotation", 0, 0, 90),
+                                     VECTOR_PROPERTY("PostRotation", 90, 0, 0))},
+              {"Off", FBX_SETTINGS(VECTOR_PROPERTY("PreRotation", 0, 0, 90),
+                                   NUMBER_PROPERTY("RotationActive", 0))},
               {"Zyx", .rotation = {90, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("RotationOrder", 5))});
     assert_point_near(world_point("Hinge", (triple){0}), 1, -1, -1);
     assert_point_near(world_point("Joint", (triple){{0, 0, 1}}), -1, 0, 0);
@@ -121,10 +125,11 @@ START_TEST(pivots_and_pre_and_post_rotations_are_honoured) {
 END_TEST
 
 START_TEST(inherit_modes_treat_the_parents_scale_as_maya_does) {
-    FBX_WRITE("a.fbx", {"Parent", .scale = {3, 1, 1}, .mesh = cube()},
-              {"After", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 0))},
-              {"Whole", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 1))},
-              {"None", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 2))});
+    FBX_WRITE(
+        "a.fbx", {"Parent", .scale = {3, 1, 1}, .mesh = cube()},
+        {"After", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 0))},
+        {"Whole", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 1))},
+        {"None", "Parent", {1, 0, 0}, {0, 0, 90}, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 2))});
     assert_point_near(world_point("After", (triple){{1, 1, 0}}), 2, 3, 0);
     assert_point_near(world_point("Whole", (triple){{1, 1, 0}}), 0, 1, 0);
     assert_point_near(world_point("None", (triple){{1, 1, 0}}), 2, 1, 0);
@@ -133,8 +138,10 @@ END_TEST
 
 START_TEST(a_geometric_transform_moves_the_mesh_and_not_the_children) {
     const fbx_mesh *mesh = fbx_polygon(test_memory, corners, 3);
-    FBX_WRITE("a.fbx", {"Moved", .mesh = mesh, FBX_SETTINGS(VECTOR_PROPERTY("GeometricTranslation", 0, 0, 5))},
-              {"Child", "Moved", .mesh = mesh});
+    FBX_WRITE(
+        "a.fbx",
+        {"Moved", .mesh = mesh, FBX_SETTINGS(VECTOR_PROPERTY("GeometricTranslation", 0, 0, 5))},
+        {"Child", "Moved", .mesh = mesh});
     const import_job *job = import_stage(test_memory, "a.fbx", "");
     const scene_mesh *meshes = job->scene.meshes.items;
     ck_assert_float_eq(meshes[import_object(job, "Moved")->mesh].positions[1].z, 5);
@@ -188,13 +195,15 @@ START_TEST(a_mesh_of_several_materials_is_one_object_and_instances_keep_their_ow
     mesh.materials = (uint32_t[]){0, 1};
     FBX_WRITE("a.fbx", {"A", .mesh = &mesh, .material_count = 2, .materials = &paints[0]},
               {"B", .mesh = &mesh, .material_count = 2, .materials = &paints[1]},
-              {"Plain", .mesh = cube()});
+              {"C", .mesh = &mesh, FBX_MATERIALS(paints[0], {.name = "Gold"})},
+              {"Sky", .mesh = cube(), FBX_MATERIALS(paints[2])});
     const import_job *job = import_stage(test_memory, "a.fbx", "");
     ck_assert_str_eq(material_name(job, "A", 0), "Red");
     ck_assert_str_eq(material_name(job, "A", 1), "Green");
     ck_assert_str_eq(material_name(job, "B", 0), "Green");
     ck_assert_str_eq(material_name(job, "B", 1), "Blue");
     ck_assert_uint_eq(job->scene.materials.count, 3);
+    assert_contains(import_problems_text(job), "material 'Green' instead of 'Gold'");
 }
 END_TEST
 

@@ -49,8 +49,9 @@ END_TEST
 
 START_TEST(a_scale_may_pass_through_zero_without_turning_the_object) {
     FBX_WRITE("a.fbx", floor_object(),
-              {"Gate", FBX_KEYS({0, {0}, {0, 0, 90}, {1, 1, 1}}, {1, {0}, {0, 0, 90}, {0, 1, 1}},
-                                {3, {0}, {0, 0, 90}, {-2, 1, 1}})},
+              {"Gate", FBX_KEYS({0, {0, 0, 0}, {0, 0, 90}, {1, 1, 1}},
+                                {1, {0, 0, 0}, {0, 0, 90}, {0, 1, 1}},
+                                {3, {0, 0, 0}, {0, 0, 90}, {-2, 1, 1}})},
               {"Tip", "Gate", .position = {1, 1, 0}});
     const import_job *job = import("");
     ck_assert_uint_eq(import_object(job, "Gate")->keys.count, 2);
@@ -60,10 +61,10 @@ START_TEST(a_scale_may_pass_through_zero_without_turning_the_object) {
 END_TEST
 
 START_TEST(a_child_that_ignores_its_parents_scale_does_so_as_that_changes) {
-    FBX_WRITE("a.fbx", floor_object(),
-              {"Parent", FBX_KEYS({.time = 0}, {.time = 2, .scale = {3, 1, 1}})},
-              {"Child", "Parent", .rotation.z = 45, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 2))},
-              {"Tip", "Child", .position = {1, 0, 0}});
+    FBX_WRITE(
+        "a.fbx", floor_object(), {"Parent", FBX_KEYS({.time = 0}, {.time = 2, .scale = {3, 1, 1}})},
+        {"Child", "Parent", .rotation.z = 45, FBX_SETTINGS(NUMBER_PROPERTY("InheritType", 2))},
+        {"Tip", "Child", .position = {1, 0, 0}});
     assert_point_near(origin_at(import(""), "Tip", 0.9), M_SQRT1_2, M_SQRT1_2, 0);
 }
 END_TEST

@@ -133,7 +133,8 @@ START_TEST(a_tilted_polygon_with_collinear_points_gets_no_slivers) {
         affine tilt = affine_compose((triple){{50, 20, 9}}, quaternion_from_degrees(degrees, "XYZ"),
                                      (triple){{1, 1, 1}});
         for (size_t i = 0; i < points.count; i++) {
-            points.items[i] = triple_to_vec3(affine_point(&tilt, triple_from_vec3(points.items[i])));
+            points.items[i] =
+                triple_to_vec3(affine_point(&tilt, triple_from_vec3(points.items[i])));
         }
         const uint32_t *corner = triangulate(&points);
         for (size_t i = 0; i < points.count - 2; i++, corner += 3) {

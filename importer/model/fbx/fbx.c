@@ -197,8 +197,10 @@ static uint32_t find_material(const model *owner, const char *name) {
     return STAGEDB_NONE;
 }
 
-/* assimp gives all instances of a mesh the materials of the first. NULL where that is right. */
-static const uint32_t *repaint(const model *owner, const text_list *first, const text_list *own) {
+/* assimp gives all instances of a mesh the materials of the first, and reads no material that only
+ * a later instance has. NULL where the first's are right. */
+static const uint32_t *repaint(const model *owner, const char *object, const text_list *first,
+                               const text_list *own) {
     uint32_t *repainted = NULL;
     for (size_t slot = 0; slot < first->count && slot < own->count; slot++) {
         if (text_equal(first->items[slot], own->items[slot])) {
@@ -211,8 +213,14 @@ static const uint32_t *repaint(const model *owner, const text_list *first, const
             }
         }
         uint32_t replaced = find_material(owner, first->items[slot]);
-        if (replaced != STAGEDB_NONE) {
-            repainted[replaced] = find_material(owner, own->items[slot]);
+        uint32_t replacement = find_material(owner, own->items[slot]);
+        if (replaced != STAGEDB_NONE && replacement != STAGEDB_NONE) {
+            repainted[replaced] = replacement;
+        } else if (replaced != STAGEDB_NONE) {
+            import_report(owner->job, CODE_NOT_IMPORTED, owner->place,
+                          "'%s' shares a mesh, and gets its material '%s' instead of '%s'; give "
+                          "it a copy of the mesh",
+                          object, first->items[slot], own->items[slot]);
         }
     }
     return repainted;
@@ -238,7 +246,8 @@ static bool attach_meshes(const outline *file, const model *surfaces) {
         if (node->mesh != STAGEDB_NONE && first_slots[node->mesh] == NULL) {
             first_slots[node->mesh] = &expected->materials;
         } else if (node->mesh != STAGEDB_NONE) {
-            node->repainted = repaint(result, first_slots[node->mesh], &expected->materials);
+            node->repainted =
+                repaint(result, node->name, first_slots[node->mesh], &expected->materials);
         }
     }
     return true;
