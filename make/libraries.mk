@@ -36,3 +36,15 @@ $(SHARED_LIBRARIES:=.$(VERSION)): $(BUILD)/lib%.so.$(VERSION):
 
 $(SHARED_LIBRARIES): %: %.$(VERSION)
 	$(Q)ln -sf $(<F) $@.$(ABI_VERSION) && ln -sf $(@F).$(ABI_VERSION) $@
+
+# What the libraries export is promised for ever, so it is pinned. After adding a public call, run
+# `make exports` and commit the lists.
+.PHONY: exports test-libraries
+exports: libraries
+	$(Q)for name in $(LIBRARY_NAMES); do \
+		nm -D --defined-only -j $(BUILD)/lib$$name.so | LC_ALL=C sort > packaging/lib$$name.exports; \
+	done
+
+test: $(if $(FLAVOUR),,test-libraries)
+test-libraries: libraries $(PROGRAMS)
+	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-libraries

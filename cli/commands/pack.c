@@ -1,14 +1,18 @@
 /* stagedb pack */
 #include <inttypes.h>
 
+#include "cli/building.h"
 #include "cli/catalog.h"
 #include "cli/pack/pack.h"
+#include "daemon/pipeline/wording.h"
 
 static const option options[] = {
     {"output", OPTION_PATH, "DIR", .help = "a new or empty folder, or an older pack to replace",
      .letter = 'o', .is_required = true},
     {"course", OPTION_TEXT, "ID", .help = "only this course and its stages; may repeat",
      .repeats = true},
+    {"no-build", OPTION_FLAG, .help = "pack the store as it is, as with --store and no -C"},
+    JOBS_OPTION,
 };
 
 static void print_summary(const invocation *call, const pack_selection *chosen, pack_size size) {
@@ -27,6 +31,7 @@ static void print_summary(const invocation *call, const pack_selection *chosen, 
 
 static exit_status write_pack(const invocation *call, database *store,
                               const pack_selection *chosen) {
+
     stagedb_error error;
     pack_site site;
     pack_size size = {0};
@@ -46,7 +51,7 @@ static exit_status write_pack(const invocation *call, database *store,
 }
 
 /* All of it is one read, so that a daemon at work cannot give the pack two states of the folder. */
-static exit_status pack_store(const invocation *call, database *store) {
+static exit_status pack_store(const invocation *call, database *store, const sync_report *built) {
     stagedb_error error;
     diagnostics problems = {.memory = call->memory};
     database_begin(store);
@@ -54,19 +59,34 @@ static exit_status pack_store(const invocation *call, database *store) {
     if (database_check(store, &error) != STAGEDB_OK) {
         return command_failed(&error);
     }
+    if (problems.list.count == 0) {
+        return write_pack(call, store, &chosen);
+    }
+    for (size_t i = 0; i < built->problem_count; i++) {
+        stored_problem_print(&built->problems[i], false);
+    }
     for (size_t i = 0; i < problems.list.count; i++) {
         diagnostic_print(stderr, &problems.list.items[i], SEVERITY_ERROR);
     }
-    return problems.list.count > 0 ? EXIT_FAILED : write_pack(call, store, &chosen);
+    return EXIT_FAILED;
+}
+
+/* A store that is named alone may belong to another folder than the one that was found. */
+static bool should_build(const invocation *call) {
+    return !option_given(call, "no-build") && (call->names_folder || !call->names_store);
 }
 
 static exit_status run_pack(const invocation *call) {
+    build_run build = {.call = call};
+    if (should_build(call) && !build_run_sync(&build)) {
+        return EXIT_FAILED;
+    }
     stagedb_error error;
     database *store = NULL;
     if (command_open_database(call, &store, &error) != STAGEDB_OK) {
         return command_failed(&error);
     }
-    exit_status status = pack_store(call, store);
+    exit_status status = pack_store(call, store, &build.report);
     database_close(store);
     return status;
 }
@@ -74,7 +94,8 @@ static exit_status run_pack(const invocation *call) {
 const command pack_command = {
     .name = "pack",
     .summary = "write what a game ships: catalog, blobs, previews and textures",
-    .description = "It refuses while anything that belongs in the pack has failed or is stale, and "
+    .description = "It builds first. It refuses while anything that belongs in the pack has failed "
+                   "or is stale, and "
                    "then leaves an older pack whole. One folder always gives the same bytes.",
     .options = OPTIONS(options),
     .run = run_pack,

@@ -31,7 +31,7 @@ static text_list sorted_keys(arena *memory, const map *set) {
 static void refuse(selector *choice, const char *path, const char *reason) {
     path = text_copy(choice->memory, path != NULL && path[0] != '\0' ? path : ".");
     if (map_put(choice->memory, &choice->reported, path, NULL)) {
-        diagnostics_add(choice->problems, CODE_BAD_ARGUMENT, path, (text_position){0},
+        diagnostics_add(choice->problems, CODE_NOT_PACKED, path, (text_position){0},
                         "cannot pack, because %s", reason);
     }
 }
@@ -53,7 +53,7 @@ static void add_course(selector *choice, const char *id) {
         }
     }
     if (course.row.is_stale) {
-        refuse(choice, course.row.path, "this course is stale; 'stagedb status' says why");
+        refuse(choice, course.row.path, "this course is stale");
     }
 }
 
@@ -62,7 +62,7 @@ static void check_stale_stages(selector *choice) {
     cursor rows = model_scan(choice->store, &stage_model, SQL("WHERE is_stale ORDER BY id"));
     while (cursor_next(&rows, &row)) {
         if (map_contains(&choice->stages, row.id)) {
-            refuse(choice, row.path, "this stage is stale; 'stagedb status' says why");
+            refuse(choice, row.path, "this stage is stale");
         }
     }
 }
@@ -77,7 +77,7 @@ static void check_sources(selector *choice, bool wants_all) {
         if (wants_all || (source.id != NULL && map_contains(wanted, source.id))) {
             refuse(choice, source.path,
                    source.is_pending ? "this is not built yet; run 'stagedb build'"
-                                     : "this has failed; 'stagedb status' says why");
+                                     : "this has failed");
         }
     }
 }
@@ -97,5 +97,8 @@ pack_selection pack_select(database *store, text_list courses, diagnostics *prob
     }
     check_stale_stages(&choice);
     check_sources(&choice, wants_all);
+    if (choice.stages.entries.count == 0 && problems->list.count == 0) {
+        refuse(&choice, "stagedb", "there are no stages");
+    }
     return (pack_selection){sorted_keys(memory, &choice.stages), courses};
 }

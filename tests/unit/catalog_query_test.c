@@ -2,7 +2,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/hash.h"
+#include "base/random.h"
 #include "models/fold.h"
 #include "tests/support/catalog_fixture.h"
 #include "tests/support/suite.h"
@@ -27,9 +27,8 @@ typedef struct match {
 typedef ARRAY(match) match_list;
 
 static uint32_t draw(uint32_t count) {
-    static uint64_t state;
-    state = hash_bytes("next", 4, state);
-    return (uint32_t)(state % count);
+    static random_source random = {1};
+    return random_below(&random, count);
 }
 
 static const known_stage *make_known_stages(void) {

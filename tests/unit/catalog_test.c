@@ -1,8 +1,8 @@
 /* What goes into the catalog and comes out of it: entries, names, search and courses. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "tests/support/catalog_fixture.h"
+#include "tests/support/counting_allocator.h"
 #include "tests/support/suite.h"
 
 static database *writer;
@@ -301,27 +301,8 @@ START_TEST(a_row_that_is_cut_short_is_damage) {
 }
 END_TEST
 
-typedef struct budget {
-    size_t remaining, held;
-} budget;
-
-static void *allocate_within(void *user, size_t size) {
-    budget *allowed = user;
-    if (allowed->remaining == 0) {
-        return NULL;
-    }
-    allowed->remaining--;
-    allowed->held++;
-    return malloc(size);
-}
-
-static void release_within(void *user, void *memory) {
-    ((budget *)user)->held--;
-    free(memory);
-}
-
-static stagedb_status use_every_call(budget *allowed) {
-    stagedb_catalog_options options = {sizeof options, {allocate_within, release_within, allowed}};
+static stagedb_status use_every_call(allocation_counter *counter) {
+    stagedb_catalog_options options = {sizeof options, counting_allocator(counter)};
     stagedb_query asked = STAGEDB_QUERY_INIT;
     asked.search = "e";
     stagedb_catalog *limited = NULL;
@@ -343,14 +324,13 @@ static stagedb_status use_every_call(budget *allowed) {
 START_TEST(any_allocation_may_fail) {
     fill_catalog("store", 8);
     course_put(writer, &(course_content){.row.id = "tour"});
-    stagedb_status status = STAGEDB_ERROR_MEMORY;
-    size_t limit = 0;
-    for (; status == STAGEDB_ERROR_MEMORY; limit++) {
-        budget allowed = {.remaining = limit};
-        status = use_every_call(&allowed);
-        ck_assert_uint_eq(allowed.held, 0);
+    allocation_counter all = {0};
+    ck_assert(use_every_call(&all) == STAGEDB_OK && all.requests > 6);
+    for (size_t i = 1; i <= all.requests; i++) {
+        allocation_counter counter = {.refused = i};
+        ck_assert_int_eq(use_every_call(&counter), STAGEDB_ERROR_MEMORY);
+        ck_assert_uint_eq(counter.outstanding, 0);
     }
-    ck_assert(status == STAGEDB_OK && limit > 6);
 }
 END_TEST
 

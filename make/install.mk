@@ -1,0 +1,99 @@
+# make install      into PREFIX, below DESTDIR if that is set; `make uninstall` takes it out again
+# make dist         a tarball of the last commit, in build/
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+PUBLIC_HEADERS := $(sort $(wildcard include/stagedb/*.h))
+DIST_NAME := stagedb-$(VERSION)
+DIST_TARBALL := $(BUILD)/$(DIST_NAME).tar.gz
+
+$(BUILD)/stagedb.1: $(BUILD)/stagedb
+	$(Q)$< help --man > $@
+all: $(BUILD)/stagedb.1
+
+from_libdir = $(shell realpath -ms --relative-to='$(LIBDIR)' '$(1)')
+FILL_TEMPLATE = sed $(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR VERSION ABI_VERSION, \
+	-e 's|@$(name)@|$($(name))|g') -e 's|@LIBDIR_TO_BINDIR@|$(call from_libdir,$(BINDIR))|' \
+	-e 's|@LIBDIR_TO_INCLUDEDIR@|$(call from_libdir,$(INCLUDEDIR))|'
+
+# Each of these takes a source and where it goes.
+install_program = install -D -m 755 $(1) '$(DESTDIR)$(2)'
+install_file = install -D -m 644 $(1) '$(DESTDIR)$(2)'
+install_template = $(FILL_TEMPLATE) $(1) | $(call install_file,/dev/stdin,$(2))
+install_link = ln -sf $(1) '$(DESTDIR)$(2)'
+uninstall_program = rm -f '$(DESTDIR)$(2)'
+uninstall_file = $(uninstall_program)
+uninstall_template = $(uninstall_program)
+uninstall_link = $(uninstall_program)
+
+define newline
+
+
+endef
+each_into = $(foreach source,$(2),$(call $(1),$(source),$(3)/$(notdir $(source)))$(newline))
+
+# One list serves both goals: $(1) is "install" or "uninstall".
+define library_steps
+$(call $(1)_file,$(BUILD)/lib$(2).a,$(LIBDIR)/lib$(2).a)
+$(call $(1)_program,$(BUILD)/lib$(2).so.$(VERSION),$(LIBDIR)/lib$(2).so.$(VERSION))
+$(call $(1)_link,lib$(2).so.$(VERSION),$(LIBDIR)/lib$(2).so.$(ABI_VERSION))
+$(call $(1)_link,lib$(2).so.$(ABI_VERSION),$(LIBDIR)/lib$(2).so)
+$(call $(1)_template,packaging/$(2).pc.in,$(LIBDIR)/pkgconfig/$(2).pc)
+endef
+
+define steps
+$(call each_into,$(1)_program,$(PROGRAMS),$(BINDIR))
+$(foreach library,$(LIBRARY_NAMES),$(call library_steps,$(1),$(library))$(newline))
+$(call each_into,$(1)_file,$(PUBLIC_HEADERS),$(INCLUDEDIR)/stagedb)
+$(call $(1)_template,packaging/stagedb-config.cmake.in,$(LIBDIR)/cmake/stagedb/stagedb-config.cmake)
+$(call $(1)_template,packaging/stagedb-config-version.cmake.in,$(LIBDIR)/cmake/stagedb/stagedb-config-version.cmake)
+$(call $(1)_template,packaging/stagedb@.service,$(DATADIR)/systemd/user/stagedb@.service)
+$(call $(1)_file,$(BUILD)/stagedb.1,$(DATADIR)/man/man1/stagedb.1)
+$(call $(1)_file,packaging/completion/stagedb.bash,$(DATADIR)/bash-completion/completions/stagedb)
+$(call $(1)_file,packaging/completion/stagedb.zsh,$(DATADIR)/zsh/site-functions/_stagedb)
+$(call $(1)_file,packaging/completion/stagedb.fish,$(DATADIR)/fish/vendor_completions.d/stagedb.fish)
+$(call each_into,$(1)_file,$(wildcard schema/*.json),$(DATADIR)/stagedb/schema)
+$(call each_into,$(1)_file,$(ADDON_ZIP),$(DATADIR)/stagedb)
+$(call each_into,$(1)_file,LICENSE $(wildcard docs/*.*),$(DATADIR)/doc/stagedb)
+endef
+
+OWN_FOLDERS = '$(DESTDIR)$(INCLUDEDIR)/stagedb' '$(DESTDIR)$(LIBDIR)/cmake/stagedb' \
+	'$(DESTDIR)$(DATADIR)/stagedb/schema' '$(DESTDIR)$(DATADIR)/stagedb' \
+	'$(DESTDIR)$(DATADIR)/doc/stagedb'
+
+.PHONY: install uninstall dist
+install: $(PROGRAMS) libraries $(BUILD)/stagedb.1 $(ADDON_ZIP)
+	@echo "install into $(DESTDIR)$(PREFIX)"
+	$(Q)$(call steps,install)
+
+uninstall:
+	$(Q)$(call steps,uninstall)
+	$(Q)for folder in $(OWN_FOLDERS); do rmdir "$$folder" 2>/dev/null || true; done
+
+dist:
+	@mkdir -p $(BUILD)
+	$(Q)git archive --prefix=$(DIST_NAME)/ -o $(DIST_TARBALL) HEAD
+	@echo "wrote $(DIST_TARBALL)"
+
+PACKAGES_test += g++ pkgconf
+PACKAGES_check-all += g++ pkgconf cmake groff-base zsh fish
+PACKAGES_lint += shellcheck
+PACKAGES_bench += sqlite3
+
+# A sanitizer's libraries are not what is shipped, and do not link without its flags.
+.PHONY: test-install check-dist lint-packaging
+test: $(if $(FLAVOUR),,test-install)
+test-install: all
+	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-install
+
+check-all: check-dist
+check-dist: dist | $(AFTER_DEPS)
+	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-dist $(abspath $(DIST_TARBALL))
+
+lint: lint-packaging
+lint-packaging: | $(AFTER_DEPS)
+	$(Q)shellcheck -x tests/packaging/check-* tests/packaging/*.sh packaging/completion/*.bash

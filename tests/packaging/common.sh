@@ -1,0 +1,57 @@
+# What the packaging checks share. They run in the source tree, with STAGEDB_SOURCE and
+# STAGEDB_BUILD set.
+# shellcheck shell=sh
+
+set -eu
+export LC_ALL=C
+unset MAKEFLAGS MAKELEVEL MFLAGS DESTDIR
+CC=${CC:-cc}
+CXX=${CXX:-c++}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# expect TEXT COMMAND...: the command succeeds, and says that among other things.
+expect() {
+    wanted=$1
+    shift
+    "$@" > "$scratch/output" || fail "$* failed"
+    grep -qF -- "$wanted" "$scratch/output" || fail "$* did not say '$wanted'"
+}
+
+# The main job, by what is installed in the prefix $1 and nothing else.
+use_installation() (
+    prefix=$1
+    export PATH="$prefix/bin:/usr/bin:/bin" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig"
+    cd "$scratch"
+    cp -r "$STAGEDB_SOURCE/examples/stages" "$STAGEDB_SOURCE"/examples/*.c .
+    rm -rf stages/.stagedb
+    expect ' 0 failed' stagedb build stages
+    expect 'Spiral Tower' stagedb list stages
+    expect 'packed' stagedb -C stages pack -o pack
+    mkfifo events
+    stagedb watch stages --json > events &
+    expect '"ready"' head -n 1 events
+    kill $!
+    wait $! || true
+
+    shared=$(pkg-config --cflags --libs stagedb)
+    static=$(pkg-config --cflags --libs --static stagedb | sed 's/-lstagedb/-l:libstagedb.a/')
+    # shellcheck disable=SC2086 # the flags are several words
+    {
+        $CC -std=c99 find_floor.c $shared -o as_c
+        $CXX -x c++ find_floor.c $shared -o as_cpp
+        $CC find_floor.c $static -o as_static
+        $CXX -x c++ level_select.c $shared -o menu
+    }
+    expect 'Its spawn is' ./as_static pack
+    export LD_LIBRARY_PATH="$prefix/lib"
+    expect 'Its spawn is' ./as_c stages/.stagedb
+    expect 'Its spawn is' ./as_cpp pack
+    expect 'Spiral Tower' ./menu pack < /dev/null
+)
