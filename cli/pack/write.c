@@ -7,13 +7,14 @@
 #include "base/program/file.h"
 #include "base/program/path.h"
 #include "cli/pack/pack.h"
+#include "daemon/pipeline/stop.h"
 #include "models/course.h"
 #include "models/schema.h"
 #include "models/store.h"
 
 static void copy_rows(database *store, const pack_selection *chosen, database *pack) {
     arena memory = {0};
-    for (size_t i = 0; i < chosen->stages.count; i++) {
+    for (size_t i = 0; i < chosen->stages.count && !stop_requested(); i++) {
         stage_content stage;
         if (stage_load(store, chosen->stages.items[i], &memory, &stage)) {
             stage.row.path = NULL;
@@ -55,7 +56,7 @@ static stagedb_status copy_files(database *pack, const char *store_folder, const
     stagedb_status status = STAGEDB_OK;
     store_file used;
     cursor files = store_files_scan(pack, NULL);
-    while (status == STAGEDB_OK && cursor_next(&files, &used)) {
+    while (status == STAGEDB_OK && !stop_requested() && cursor_next(&files, &used)) {
         arena memory = {0};
         const char *to = path_join(&memory, folder, used.file);
         struct stat facts;
@@ -107,6 +108,9 @@ stagedb_status pack_write(database *store, const char *store_folder, const pack_
     }
     if (status == STAGEDB_OK) {
         status = database_check(pack, error);
+    }
+    if (status == STAGEDB_OK && stop_requested()) {
+        status = ERROR_SET(error, STAGEDB_ERROR_IO, NULL, "stopped before the pack was whole");
     }
     database_close(pack);
     arena_release(&memory);
