@@ -7,6 +7,7 @@
 
 static const option options[] = {
     JOBS_OPTION,
+    {"report", OPTION_PATH, "FILE", .help = "keep the page of `stagedb report` fresh in this file"},
     {"poll", OPTION_FLAG, .help = "look for changes by scanning, not through inotify"},
 };
 
@@ -19,6 +20,10 @@ static exit_status run_watch(const invocation *call) {
                text_format(memory, "--jobs=%d", (int)option_integer(call, "jobs", 0)));
     if (option_given(call, "poll")) {
         ARRAY_PUSH(memory, &words, text_copy(memory, "--poll"));
+    }
+    if (option_given(call, "report")) {
+        ARRAY_PUSH(memory, &words,
+                   text_format(memory, "--report=%s", option_text(call, "report", "")));
     }
     if (call->json) {
         ARRAY_PUSH(memory, &words, text_copy(memory, "--json"));

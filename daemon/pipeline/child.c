@@ -32,6 +32,17 @@ typedef struct streams {
     int input, output, errors;
 } streams;
 
+/* Only the child calls this, so its memory is never freed. */
+static char **argument_vector(const child_options *options) {
+    arena memory = {0};
+    char **words = ARENA_NEW(&memory, char *, options->argument_count + 2);
+    words[0] = text_copy(&memory, options->program);
+    for (size_t i = 0; i < options->argument_count; i++) {
+        words[i + 1] = text_copy(&memory, options->arguments[i]);
+    }
+    return words;
+}
+
 static _Noreturn void become(const child_options *options, streams ends, pid_t parent) {
     /* The parent may have died before the request to die with it. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
@@ -46,7 +57,7 @@ static _Noreturn void become(const child_options *options, streams ends, pid_t p
     dup2(ends.input, STDIN_FILENO);
     dup2(ends.output, STDOUT_FILENO);
     dup2(ends.errors, STDERR_FILENO);
-    execl(options->program, options->program, options->argument, (char *)NULL);
+    execv(options->program, argument_vector(options));
     dprintf(STDERR_FILENO, "cannot run %s: %s\n", options->program, strerror(errno));
     _exit(EXIT_CANNOT_RUN);
 }

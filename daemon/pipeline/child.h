@@ -8,7 +8,8 @@
 
 typedef struct child_options {
     const char *program;
-    const char *argument; /* or NULL */
+    const char *const *arguments;
+    size_t argument_count;
     buffer input;
     double seconds;
     uint64_t memory_bytes; /* 0 for no limit */

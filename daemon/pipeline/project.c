@@ -55,7 +55,10 @@ stagedb_status importer_version_ask(sync_state *sync, child *question, stagedb_e
     }
     sync->line->importer_stamp = stamp;
     sync->line->importer_version = (content_hash){0};
-    const child_options options = {.program = program, .argument = "--version", .seconds = 60};
+    const child_options options = {.program = program,
+                                   .arguments = (const char *[]){"--version"},
+                                   .argument_count = 1,
+                                   .seconds = 60};
     return child_start(&options, question, error);
 }
 

@@ -113,6 +113,7 @@ static void collect_garbage_if_due(sync_state *sync) {
 
 static void fill_report(sync_state *sync, const sync_request *request, arena *memory) {
     sync_report *report = sync->report;
+    report->sources_taken_up += sync->works.entries.count;
     report->unsettled = (text_list){0};
     for (size_t i = 0; i < sync->unsettled.entries.count; i++) {
         ARRAY_PUSH(memory, &report->unsettled,

@@ -75,6 +75,7 @@ typedef struct sync_report {
     const ledger_diagnostic *problems;
     size_t problem_count;
 
+    size_t sources_taken_up; /* if none, the catalog and its problems are as they were */
     double survey_seconds;
     text_list unsettled; /* files that were changing: sync these again in a moment */
     bool should_retry;   /* the machine was at fault: sync again in a while */

@@ -10,6 +10,7 @@
 static bool parse_arguments(int count, char **words, watch_options *options) {
     static const struct option known[] = {
         {"jobs", required_argument, NULL, 'j'},
+        {"report", required_argument, NULL, 'r'},
         {"poll", no_argument, NULL, 'p'},
         {"json", no_argument, NULL, 'J'},
         {0},
@@ -17,6 +18,8 @@ static bool parse_arguments(int count, char **words, watch_options *options) {
     for (int found = 0; (found = getopt_long(count, words, "", known, NULL)) != -1;) {
         if (found == 'j') {
             options->jobs = (int)strtol(optarg, NULL, 10);
+        } else if (found == 'r') {
+            options->report = optarg;
         } else if (found == 'p') {
             options->polls = true;
         } else if (found == 'J') {

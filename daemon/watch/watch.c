@@ -12,6 +12,7 @@
 #include "daemon/pipeline/store.h"
 #include "daemon/watch/journal.h"
 #include "daemon/watch/notifier.h"
+#include "daemon/watch/reporter.h"
 
 /* How often to look for what inotify cannot tell: a mount, a swapped link, a damaged store. */
 static const double HEARTBEAT_SECONDS = 1;
@@ -38,6 +39,7 @@ typedef struct watcher {
     hints held;
     notifier events;
     journal log;
+    reporter page;
     bool polls;
     int daemon_lock;
     int64_t folder_stamp; /* of the folder that is being watched */
@@ -137,6 +139,7 @@ static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
     progress_end(&state->log.bar);
     journal_failure(&state->log, status == STAGEDB_OK || stop_requested() ? NULL : &error);
     schedule_next(state, &report, status != STAGEDB_OK);
+    state->page.is_outdated = state->page.is_outdated || report.sources_taken_up > 0;
     if (state->log.is_ready || stop_requested()) {
         return true;
     }
@@ -188,6 +191,7 @@ int watch_run(const watch_options *options) {
         .options = options,
         .line = {.folder = options->folder, .store = options->store, .jobs = options->jobs},
         .log = {.writes_json = options->writes_json, .folder = options->folder},
+        .page = {options->report, options->folder, options->store, .is_outdated = true},
         .daemon_lock = -1,
         .ready_by = clock_seconds() + LONGEST_START_SECONDS,
         .retry_seconds = SHORTEST_RETRY_SECONDS,
@@ -202,7 +206,11 @@ int watch_run(const watch_options *options) {
     bool goes_on = true;
     while (goes_on && !stop_requested()) {
         goes_on = take_turn(&state);
+        if (state.log.is_ready) {
+            reporter_update(&state.page);
+        }
     }
+    reporter_stop(&state.page);
     notifier_stop(&state.events);
     hints_release(&state.held);
     return goes_on ? EXIT_SUCCESS : EXIT_FAILURE;

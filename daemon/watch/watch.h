@@ -7,6 +7,7 @@
 typedef struct watch_options {
     const char *folder;
     const char *store;
+    const char *report; /* the HTML file to keep fresh, or NULL */
     int jobs;
     bool polls;
     bool writes_json;
