@@ -2,6 +2,7 @@
 #include "importer/import.h"
 
 #include "importer/blob/blob_write.h"
+#include "importer/steps/lend_meshes.h"
 #include "importer/steps/steps.h"
 
 static void read_settings(import_job *job) {
@@ -34,6 +35,7 @@ static const import_step steps[] = {
     {.run = add_models},
     {.run = check_take},
     {.run = add_markers, .joins_previous = true},
+    {.run = lend_meshes, .joins_previous = true},
     {.run = link_parents, .joins_previous = true},
     {.run = resolve_options, .joins_previous = true},
     {.run = order_objects},

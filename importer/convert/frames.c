@@ -20,22 +20,42 @@ static double factors_of_ten(double ratio) {
     return ratio > 0 ? fmin(fabs(log2) * (M_LN2 / M_LN10), most) : most;
 }
 
-/* Both maps lead to Blender's frame. Each top-level object adds `of_each` to its own oddness. */
-static double oddness(const model *source, affine world, affine local, double of_each) {
-    const double tolerance = 1e-5;
+/* How the top-level objects look in one local frame. */
+typedef struct impression {
+    size_t objects;
+    size_t straight_axes; /* of each object's X and Z, those that lie along the world's */
+    double oddness;
+} impression;
+
+static bool is_straight(const affine *seen, int axis) {
+    return fabs(triple_normalize(seen->axes[axis]).at[axis]) > 1 - 1e-5;
+}
+
+/* Both frames are given as maps to Blender's. */
+static impression look(const model *source, affine world, affine local) {
     affine inverse = affine_inverse(local);
-    double sum = 0;
+    impression sum = {0};
     for (size_t i = 0; i < source->nodes.count; i++) {
-        if (source->nodes.items[i].parent != STAGEDB_NONE) {
+        const model_node *node = &source->nodes.items[i];
+        if (node->parent != STAGEDB_NONE) {
             continue;
         }
-        affine seen =
-            affine_multiply(world, affine_multiply(source->nodes.items[i].local, inverse));
-        bool upright = fabs(triple_normalize(seen.axes[2]).at[2]) > 1 - tolerance;
-        sum += of_each + (upright ? 0 : ODDNESS_OF_A_TILT);
+        affine seen = affine_multiply(world, affine_multiply(node->local, inverse));
+        sum.objects++;
+        sum.straight_axes += is_straight(&seen, 2) ? 1U + is_straight(&seen, 0) : 0;
+        sum.oddness += is_straight(&seen, 2) ? 0 : ODDNESS_OF_A_TILT;
         for (int axis = 0; axis < 3; axis++) {
-            sum += factors_of_ten(triple_length(seen.axes[axis])) / 3;
+            sum.oddness += factors_of_ten(triple_length(seen.axes[axis])) / 3;
         }
+    }
+    return sum;
+}
+
+/* With the modelling tool's own axes, and this unit in metres. */
+static impression look_unturned(const model *source, affine world, double unit) {
+    impression sum = look(source, world, affine_uniform_scaling(unit));
+    if (source->from_blender && fabs(unit - 1) > 1e-6) {
+        sum.oddness += ODDNESS_OF_A_RARE_UNIT * (double)sum.objects;
     }
     return sum;
 }
@@ -44,23 +64,18 @@ static affine choose_local(const model *source, affine world) {
     if (!source->modelled_z_up || affine_determinant(world) < 0) {
         return world;
     }
-    /* Blender counts a file's unit in centimetres, and by default scales objects to make up. */
     double unit = triple_length(world.axes[0]);
-    bool may_be_scaled = source->from_blender && 100 * unit <= LARGEST_UNIT;
-    const double units[] = {unit, may_be_scaled ? 100 * unit : unit};
-    affine best = world;
-    bool is_turned = world.axes[0].at[0] <= 0 || world.axes[2].at[2] <= 0;
-    double least = is_turned ? oddness(source, world, world, 0) : INFINITY;
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        bool is_usual = !source->from_blender || fabs(units[i] - 1) < 1e-6;
-        affine local = affine_uniform_scaling(units[i]);
-        double odd = oddness(source, world, local, is_usual ? 0 : ODDNESS_OF_A_RARE_UNIT);
-        if (odd <= least) {
-            best = local;
-            least = odd;
-        }
+    impression unturned = look_unturned(source, world, unit);
+    /* Blender counts a file's unit in centimetres, and by default scales objects to make up. */
+    if (source->from_blender && 100 * unit <= LARGEST_UNIT) {
+        impression scaled = look_unturned(source, world, 100 * unit);
+        unit = scaled.oddness <= unturned.oddness ? 100 * unit : unit;
+        unturned = scaled.oddness <= unturned.oddness ? scaled : unturned;
     }
-    return best;
+    impression rewritten = look(source, world, world);
+    bool is_rewritten =
+        rewritten.straight_axes > unturned.straight_axes && rewritten.oddness < unturned.oddness;
+    return is_rewritten ? world : affine_uniform_scaling(unit);
 }
 
 model_frames frames_choose(const model *source, const model_settings *settings,

@@ -34,6 +34,7 @@ typedef struct clipper {
     corner *corners;
     uint32_t *heap; /* the corners that remain */
     uint32_t count;
+    bool in_order; /* by index rather than by diagonal */
 } clipper;
 
 triple polygon_cross(const vec3 *points, uint32_t count) {
@@ -52,7 +53,8 @@ static bool goes_before(const clipper *work, uint32_t first, uint32_t second) {
     if (a->rank != b->rank) {
         return a->rank < b->rank;
     }
-    return a->diagonal != b->diagonal ? a->diagonal < b->diagonal : first < second;
+    return work->in_order || a->diagonal == b->diagonal ? first < second
+                                                        : a->diagonal < b->diagonal;
 }
 
 static void heap_put(clipper *work, uint32_t place, uint32_t index) {
@@ -154,8 +156,9 @@ static const point2 *flatten(arena *memory, const vec3 *points, uint32_t count) 
     return flat;
 }
 
-static clipper clipper_start(arena *memory, const point2 *points, uint32_t count) {
+static clipper clipper_start(arena *memory, const point2 *points, uint32_t count, bool in_order) {
     clipper work = {
+        .in_order = in_order,
         .points = points,
         .tree = point_tree_build(memory, points, count),
         .corners = ARENA_NEW(memory, corner, count),
@@ -188,6 +191,23 @@ static void split_quad(const vec3 *points, uint32_t *triangles) {
     put_triangle(triangles + 3, first, first + 2, (first + 3) % 4);
 }
 
+/* Gives the share of the triangles' area that is inside out, which is 0 for a simple polygon. */
+static double clip_ears(arena *memory, const point2 *points, uint32_t count, bool in_order,
+                        uint32_t *triangles) {
+    clipper work = clipper_start(memory, points, count, in_order);
+    double area = 0;
+    double inside_out = 0;
+    for (int second_looks = 0; work.count >= 3; triangles += 3) {
+        uint32_t ear = find_ear(&work, &second_looks);
+        put_triangle(triangles, work.corners[ear].previous, ear, work.corners[ear].next);
+        double turn = point2_turn(points[triangles[0]], points[ear], points[triangles[2]]);
+        area += fabs(turn);
+        inside_out -= fmin(turn, 0);
+        clip(&work, ear);
+    }
+    return area > 0 ? inside_out / area : 0;
+}
+
 void polygon_triangulate(const vec3 *points, uint32_t count, uint32_t *triangles) {
     if (count == 3) {
         put_triangle(triangles, 0, 1, 2);
@@ -198,11 +218,12 @@ void polygon_triangulate(const vec3 *points, uint32_t count, uint32_t *triangles
         return;
     }
     arena scratch = {0};
-    clipper work = clipper_start(&scratch, flatten(&scratch, points, count), count);
-    for (int second_looks = 0; work.count >= 3; triangles += 3) {
-        uint32_t ear = find_ear(&work, &second_looks);
-        put_triangle(triangles, work.corners[ear].previous, ear, work.corners[ear].next);
-        clip(&work, ear);
+    const point2 *flat = flatten(&scratch, points, count);
+    /* A tangle has no true inside. Modelling tools draw one by clipping its corners in order, so
+     * that comes nearest to what the designer saw. */
+    const double least_tangle = 0.05;
+    if (clip_ears(&scratch, flat, count, false, triangles) > least_tangle) {
+        clip_ears(&scratch, flat, count, true, triangles);
     }
     arena_release(&scratch);
 }

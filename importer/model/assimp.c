@@ -141,6 +141,8 @@ static const struct aiScene *import_scene(reader *from, bool with_animations) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, with_animations);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    /* assimp frees a bone twice where the parts of a skinned mesh share it. */
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     const struct aiScene *imported = aiImportFileExWithProperties(from->name, 0, &files, settings);
@@ -321,10 +323,7 @@ static bool build_mesh(reader *from, const struct aiNode *source, model_node *no
 
 static void warn_of_deformers(const model *owner, const char *object, const struct aiMesh *part) {
     if (part->mNumBones > 0) {
-        import_report(owner->job, CODE_NOT_IMPORTED, owner->place,
-                      "'%s' is skinned, and skinning is not imported, so it keeps its unposed "
-                      "shape; apply the armature, or animate rigid objects instead",
-                      object);
+        model_warn_of_skin(owner, object);
     }
     if (part->mNumAnimMeshes > 0) {
         import_report(owner->job, CODE_NOT_IMPORTED, owner->place,

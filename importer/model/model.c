@@ -95,6 +95,13 @@ bool model_has_room(const model *owner, size_t node_count, size_t depth) {
            import_within_limit(job, owner->place, depth, limits->depth, "levels of parents");
 }
 
+void model_warn_of_skin(const model *owner, const char *object) {
+    import_report(owner->job, CODE_NOT_IMPORTED, owner->place,
+                  "'%s' is skinned, and skinning is not imported, so it keeps its unposed shape; "
+                  "apply the armature, or animate rigid objects instead",
+                  object);
+}
+
 bool model_damaged(const model *owner, const char *detail) {
     return import_report(owner->job, CODE_MODEL_DAMAGED, owner->place,
                          "the model is damaged (%s); export it again", detail);

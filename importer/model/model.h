@@ -82,6 +82,8 @@ model_node model_node_named(const model *owner, const char *name, uint32_t paren
 /* Whether one more node, at this depth from 1, is within the limits. Reports it if not. */
 bool model_has_room(const model *owner, size_t node_count, size_t depth);
 
+void model_warn_of_skin(const model *owner, const char *object);
+
 /* These report, and give false. */
 bool model_damaged(const model *owner, const char *detail);
 bool model_incomplete(const model *owner, const buffer *contents);

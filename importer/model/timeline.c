@@ -1,10 +1,26 @@
 /* Merges and searches the times of keys. */
 #include "importer/model/timeline.h"
 
+#include <float.h>
+#include <math.h>
+
 void timeline_mark(timeline *times, double time) {
     if (time > times->start && time < times->end) {
         ARRAY_PUSH(times->memory, &times->marks, time);
     }
+}
+
+/* Shorter than any frame or tick, yet long enough for a key's time, a float, to tell. */
+static double jump_seconds(const timeline *times, double time) {
+    return fmax(1e-4, 2 * FLT_EPSILON * (time - times->start));
+}
+
+void timeline_mark_before(timeline *times, double time) {
+    timeline_mark(times, time - jump_seconds(times, time));
+}
+
+void timeline_mark_after(timeline *times, double time) {
+    timeline_mark(times, time + jump_seconds(times, time));
 }
 
 static int compare_times(const void *first, const void *second) {

@@ -4,9 +4,6 @@
 
 #include "base/program/memory.h"
 
-/* How long a stepped key's jump takes, in seconds: no frame or tick is as short. */
-#define STEP_SECONDS 1e-4
-
 /* Keys that are this close, in seconds, are taken to be baked: one for each frame of film. */
 #define BAKED_SECONDS (1.0 / 23)
 
@@ -19,6 +16,10 @@ typedef struct timeline {
 
 /* A time outside the take is passed over. */
 void timeline_mark(timeline *times, double time);
+
+/* Marks the moment just before or just after a stepped key, between which two the value jumps. */
+void timeline_mark_before(timeline *times, double time);
+void timeline_mark_after(timeline *times, double time);
 
 /* Adds the start and the end, and leaves the marks in order, each once. */
 void timeline_finish(timeline *times);

@@ -72,6 +72,7 @@ static affine world_at(const scene *stage, const scene_object *object, double se
     if (seconds >= 0 && object->keys.count > 0) {
         stagedb_object moving = {.loop = object->loop,
                                  .keys = object->keys.items,
+                                 .duration = object->keys.items[object->keys.count - 1].time,
                                  .key_count = (uint32_t)object->keys.count};
         local = animation_sample(&moving, seconds, &(uint32_t){0});
     }

@@ -30,6 +30,18 @@ static curve_segment *read_segments(arena *memory, const fbx_record *record, siz
     return segments;
 }
 
+/* Each run of keys has four numbers, of which the first two are slopes. A text file gives a float's
+ * bits as an integer, so there -0 is the least of those. */
+static bool has_slopes(arena *memory, const fbx_record *record) {
+    fbx_numbers numbers = fbx_array(memory, fbx_child(record, "KeyAttrDataFloat"));
+    for (size_t i = 0; i < numbers.count; i++) {
+        if (i % 4 < 2 && numbers.items[i] != 0 && numbers.items[i] != INT32_MIN) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool extends(const fbx_record *record, const char *side) {
     return fbx_integer(fbx_child(fbx_child(record, side), "Type"), 0, 'C') != 'C';
 }
@@ -52,6 +64,7 @@ bool curve_read(const fbx_document *document, const fbx_record *record, arena *m
         .times = times.items,
         .values = values.items,
         .segments = read_segments(memory, record, times.count),
+        .has_slopes = has_slopes(memory, record),
         .extends_before = extends(record, "Pre-Extrapolation"),
         .extends_after = extends(record, "Post-Extrapolation"),
     };
@@ -72,7 +85,8 @@ double curve_value(const curve *keys, double time) {
 
 bool curve_is_constant(const curve *keys) {
     for (size_t i = 1; i < keys->count; i++) {
-        if (keys->values[i] != keys->values[0]) {
+        bool bulges = keys->has_slopes && keys->segments[i - 1] == SEGMENT_CURVED;
+        if (bulges || keys->values[i] != keys->values[0]) {
             return false;
         }
     }
@@ -83,9 +97,9 @@ void curve_mark(const curve *keys, timeline *times) {
     for (size_t i = 0; i < keys->count; i++) {
         timeline_mark(times, keys->times[i]);
         if (i + 1 < keys->count && keys->segments[i] == SEGMENT_HOLD) {
-            timeline_mark(times, keys->times[i + 1] - STEP_SECONDS);
+            timeline_mark_before(times, keys->times[i + 1]);
         } else if (i + 1 < keys->count && keys->segments[i] == SEGMENT_JUMP) {
-            timeline_mark(times, keys->times[i] + STEP_SECONDS);
+            timeline_mark_after(times, keys->times[i]);
         }
     }
 }

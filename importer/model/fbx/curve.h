@@ -18,6 +18,7 @@ typedef struct curve {
     double *times; /* in seconds, never falling */
     double *values;
     curve_segment *segments;
+    bool has_slopes;                    /* so a curved segment may move even between equal keys */
     bool extends_before, extends_after; /* by something other than holding still */
 } curve;
 

@@ -90,6 +90,15 @@ static bool is_curved_surface(const fbx_element *element) {
     return false;
 }
 
+static bool is_skinned(const fbx_element *geometry) {
+    for (size_t i = 0; i < geometry->children.count; i++) {
+        if (fbx_element_is(geometry->children.items[i].element, "Deformer", "Skin")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static expected_mesh read_attachments(outline *file, const fbx_element *object, model_node *node) {
     model *result = file->result;
     expected_mesh expected = {0};
@@ -102,6 +111,9 @@ static expected_mesh read_attachments(outline *file, const fbx_element *object, 
             expected.has_faces |= count > 0;
             file->corner_count += count;
             fbx_read_properties(result, child, &node->properties);
+            if (is_skinned(child)) {
+                model_warn_of_skin(result, node->name);
+            }
         } else if (fbx_element_is(child, "Material", NULL)) {
             const char *name = fbx_element_name(&file->document, child);
             ARRAY_PUSH(result->memory, &expected.materials, text_repair(result->memory, name));

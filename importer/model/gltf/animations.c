@@ -94,7 +94,7 @@ static const char *mark_keys(const node_track *track, const track_target *target
                 continue;
             }
             if (target->parts[part] == INTERPOLATION_STEP) {
-                timeline_mark(times, keys[i].time - STEP_SECONDS);
+                timeline_mark_before(times, keys[i].time);
             } else if (target->parts[part] == INTERPOLATION_CUBIC &&
                        keys[i].time - keys[i - 1].time > BAKED_SECONDS) {
                 inexact = "curved keys";
