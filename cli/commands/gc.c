@@ -30,8 +30,8 @@ static stagedb_status collect(const invocation *call, gc_policy policy, gc_repor
         return status;
     }
     store opened;
-    status = store_open(call->memory, call->store, false, &opened, error);
-    if (status == STAGEDB_OK && opened.repair == NULL) {
+    status = store_open(call->memory, call->store, CHECK_IF_DISTURBED, &opened, error);
+    if (status == STAGEDB_OK && !opened.catalog_was_replaced) {
         status = gc_run(&opened, policy, report, error);
     }
     bool was_sound = !opened.catalog_was_disturbed && !opened.folders_were_disturbed;

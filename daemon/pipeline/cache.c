@@ -1,11 +1,13 @@
 /* The cache of imports. */
 #include "daemon/pipeline/cache.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/program/file.h"
 #include "base/program/path.h"
+#include "daemon/pipeline/stamp.h"
 
 enum {
     /* Enough for a few branches, or for copies of a stage with other textures. */
@@ -116,15 +118,15 @@ static bool result_holds(sync_state *sync, work *item, const import_result *resu
     return true;
 }
 
-static const char *manifest_path(const sync_state *sync, work *item) {
-    return store_path(&sync->store, &item->memory, STORE_MANIFESTS, item->input_key.text);
+static const char *manifest_path(const sync_state *sync, work *item, content_hash key) {
+    return store_path(&sync->store, &item->memory, STORE_MANIFESTS, key.text);
 }
 
 /* Newest first. A manifest that is missing, or torn by a power cut, only costs an import. */
-static result_list manifest_read(const sync_state *sync, work *item) {
+static result_list manifest_read(const sync_state *sync, work *item, content_hash key) {
     result_list results = {0};
     buffer contents = {0};
-    file_read(&item->memory, manifest_path(sync, item), MANIFEST_MOST_BYTES, &contents, NULL);
+    file_read(&item->memory, manifest_path(sync, item, key), MANIFEST_MOST_BYTES, &contents, NULL);
     size_t offset = 0;
     import_result result;
     while (offset < contents.size &&
@@ -134,8 +136,20 @@ static result_list manifest_read(const sync_state *sync, work *item) {
     return results;
 }
 
-bool cache_find(sync_state *sync, work *item, import_result *result) {
-    result_list results = manifest_read(sync, item);
+static content_hash breakdown_key(const sync_state *sync, work *item) {
+    const project_limits *limits = &sync->project.limits;
+    buffer key = {0};
+    buffer_format(&item->memory, &key, "%s %g %" PRIu64, item->input_key.text,
+                  limits->import_seconds, limits->import_memory_bytes);
+    for (size_t i = 0; i < item->models.count; i++) {
+        const char *path = path_join(&item->memory, sync->root, item->models.items[i]);
+        buffer_format(&item->memory, &key, " %" PRId64, stamp_of_path(path));
+    }
+    return hash_content(key.bytes, key.size);
+}
+
+static bool find_under(sync_state *sync, work *item, content_hash key, import_result *result) {
+    result_list results = manifest_read(sync, item, key);
     for (size_t i = 0; i < results.count; i++) {
         if (result_holds(sync, item, &results.items[i])) {
             *result = results.items[i];
@@ -143,6 +157,11 @@ bool cache_find(sync_state *sync, work *item, import_result *result) {
         }
     }
     return false;
+}
+
+bool cache_find(sync_state *sync, work *item, import_result *result) {
+    return find_under(sync, item, item->input_key, result) ||
+           (!sync->is_audit && find_under(sync, item, breakdown_key(sync, item), result));
 }
 
 bool cache_result_fits(const work *item, const import_result *result) {
@@ -171,6 +190,24 @@ void cache_adopt_inputs(sync_state *sync, work *item, const import_result *resul
     }
 }
 
+static stagedb_status manifest_add(const sync_state *sync, work *item, content_hash key,
+                                   const import_result *result, const char *folder,
+                                   stagedb_error *error) {
+    result_list older = manifest_read(sync, item, key);
+    buffer manifest = {0};
+    import_result_encode(&item->memory, result, &manifest);
+    for (size_t i = 0; i < older.count && i + 1 < RESULTS_KEPT; i++) {
+        import_result_encode(&item->memory, &older.items[i], &manifest);
+    }
+    const char *aside = path_join(&item->memory, folder, "manifest");
+    const char *path = manifest_path(sync, item, key);
+    stagedb_status status = file_write(aside, manifest.bytes, manifest.size, error);
+    if (status == STAGEDB_OK && rename(aside, path) != 0) {
+        status = error_from_errno(error, path, "write it");
+    }
+    return status;
+}
+
 stagedb_status cache_add(sync_state *sync, work *item, const import_result *result,
                          const char *folder, stagedb_error *error) {
     for (size_t i = 0; i < result->artifacts.count; i++) {
@@ -180,17 +217,14 @@ stagedb_status cache_add(sync_state *sync, work *item, const import_result *resu
             return status;
         }
     }
-    result_list older = manifest_read(sync, item);
-    buffer manifest = {0};
-    import_result_encode(&item->memory, result, &manifest);
-    for (size_t i = 0; i < older.count && i + 1 < RESULTS_KEPT; i++) {
-        import_result_encode(&item->memory, &older.items[i], &manifest);
-    }
-    const char *aside = path_join(&item->memory, folder, "manifest");
-    const char *path = manifest_path(sync, item);
-    stagedb_status status = file_write(aside, manifest.bytes, manifest.size, error);
-    if (status == STAGEDB_OK && rename(aside, path) != 0) {
-        status = error_from_errno(error, path, "write it");
-    }
-    return status;
+    return manifest_add(sync, item, item->input_key, result, folder, error);
+}
+
+void cache_add_breakdown(sync_state *sync, work *item, const diagnostic *problem,
+                         const char *folder) {
+    import_result result = {0};
+    int anchor = text_equal(problem->file, item->models.items[0]) ? 0 : ANCHOR_CONFIG;
+    ARRAY_PUSH(&item->memory, &result.problems,
+               (import_problem){problem->code, anchor, {0}, problem->message});
+    manifest_add(sync, item, breakdown_key(sync, item), &result, folder, NULL);
 }

@@ -14,6 +14,11 @@ void cache_compute_key(sync_state *sync, work *item);
 /* Finds a result whose inputs are as they were, and whose files are all in the store. */
 bool cache_find(sync_state *sync, work *item, import_result *result);
 
+/* Remembers that the importer crashed or went past a limit, with this problem. A busy machine can
+ * cause that, so it holds only until a model is touched or a limit is changed. */
+void cache_add_breakdown(sync_state *sync, work *item, const diagnostic *problem,
+                         const char *folder);
+
 /* Whether the importer read the same models as were hashed for the key. */
 bool cache_result_fits(const work *item, const import_result *result);
 

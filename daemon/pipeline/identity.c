@@ -3,11 +3,19 @@
 
 #include "daemon/pipeline/publish.h"
 #include "daemon/pipeline/topics.h"
+#include "models/stage.h"
 
 void identity_dispute(sync_state *sync, bool is_course, const char *id) {
     if (id != NULL) {
         disputed_id dispute = {is_course, text_copy(sync->memory, id)};
         ARRAY_PUSH(sync->memory, &sync->disputed_ids, dispute);
+    }
+}
+
+void identity_dispute_all(sync_state *sync) {
+    text_span ids = stage_ids(sync->db, sync->memory);
+    for (size_t i = 0; i < ids.count; i++) {
+        identity_dispute(sync, false, ids.items[i]);
     }
 }
 

@@ -11,6 +11,9 @@
 /* Notes that a source has asked for an id or let go of it. Accepts a NULL id. */
 void identity_dispute(sync_state *sync, bool is_course, const char *id);
 
+/* The same for every stage in the catalog, so that one which no file makes is removed. */
+void identity_dispute_all(sync_state *sync);
+
 /* Gives each disputed id a holder, and removes from the catalog what has none. */
 void identity_settle(sync_state *sync);
 

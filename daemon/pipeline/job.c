@@ -85,7 +85,6 @@ static bool was_killed(const child *process) {
            process->signal == SIGHUP;
 }
 
-/* These are not cached: a busy machine can cause them, and touching the file is then the cure. */
 static void explain_bad_end(const sync_state *sync, const import_job *job) {
     const child *process = &job->process;
     const project_limits *limits = &sync->project.limits;
@@ -113,8 +112,17 @@ static void explain_bad_end(const sync_state *sync, const import_job *job) {
         add_interruption(item, process->last_words[0] != '\0' ? process->last_words
                                                               : "the importer gave no answer");
     }
-    if (!text_equal_ignoring_case(path_extension(file), "fbx")) {
+}
+
+/* An FBX holds all of its geometry. Any other stage may have broken down over a file that we never
+ * heard of, so it is tried again whenever such a file changes. */
+static void remember_bad_end(sync_state *sync, const import_job *job) {
+    work *item = job->item;
+    if (!text_equal_ignoring_case(path_extension(blamed_file(item)), "fbx")) {
         work_subscribe(item, TOPIC_SIDE_FILES);
+    } else if (!item->should_retry) {
+        const diagnostic *problem = &item->problems.list.items[item->problems.list.count - 1];
+        cache_add_breakdown(sync, item, problem, job->folder);
     }
 }
 
@@ -131,6 +139,7 @@ static bool accept_result(sync_state *sync, const import_job *job) {
     stagedb_error error;
     if (!read_result(job, &result)) {
         explain_bad_end(sync, job);
+        remember_bad_end(sync, job);
     } else if (!cache_result_fits(item, &result)) {
         add_interruption(item, "the model changed while it was being read");
     } else if (cache_add(sync, item, &result, job->folder, &error) != STAGEDB_OK) {

@@ -87,7 +87,10 @@ static void put_stage(sync_state *sync, work *item, const stage_content *content
     }
     gc_start_grace(&sync->store, item->id);
     put_outcome change = stage_put(sync->db, content);
-    if (change == PUT_ADDED) {
+    if (change == PUT_IDENTICAL && sync->distrusts_rows) {
+        stage_remove(sync->db, item->id);
+        stage_put(sync->db, content);
+    } else if (change == PUT_ADDED) {
         tell_courses(sync, item->id);
     }
     outcome_record(sync, item, change);
@@ -112,6 +115,16 @@ bool publish_result(sync_state *sync, work *item, const import_result *result) {
     return true;
 }
 
+static void put_course(sync_state *sync, work *item) {
+    course_content content = content_of_course(item);
+    put_outcome change = course_put(sync->db, &content);
+    if (change == PUT_IDENTICAL && sync->distrusts_rows) {
+        course_remove(sync->db, item->id);
+        course_put(sync->db, &content);
+    }
+    outcome_record(sync, item, change);
+}
+
 void publish_course(sync_state *sync, work *item) {
     identity_check(sync, item);
     bool is_readable = item->problems.error_count == 0;
@@ -120,8 +133,7 @@ void publish_course(sync_state *sync, work *item) {
     if (!is_readable || item->id == NULL) {
         publish_problems(sync, item);
     } else if (work_confirm_settled(sync, item)) {
-        course_content content = content_of_course(item);
-        outcome_record(sync, item, course_put(sync->db, &content));
+        put_course(sync, item);
     }
 }
 

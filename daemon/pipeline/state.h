@@ -33,9 +33,11 @@ typedef struct sync_state {
     diagnostics project_problems;
     content_hash import_context; /* the importer, and the settings that it is given */
 
-    map works;       /* by path; all that this sync has taken up */
-    map file_hashes; /* by path */
-    map lost_stages; /* the ids of those with a file missing from the store */
+    bool is_audit;
+    bool distrusts_rows; /* they are written again, even where their digests are right */
+    map works;           /* by path; all that this sync has taken up */
+    map file_hashes;     /* by path */
+    map lost_stages;     /* the ids of those with a file missing from the store */
     ARRAY(disputed_id) disputed_ids;
 
     ARRAY(sync_event) events; /* waiting for their commit */

@@ -144,26 +144,30 @@ static stagedb_status lay_out(const store *opened, stagedb_error *error) {
     return status;
 }
 
-static stagedb_status open_catalog(store *opened, bool checks_all, stagedb_error *error) {
+bool store_catalog_is_at_fault(const store *opened, stagedb_status status) {
+    /* Our statements are right, so one that is refused has met a table that somebody altered. */
+    return status == STAGEDB_ERROR_DAMAGED ||
+           (status == STAGEDB_ERROR_ARGUMENT && opened->catalog_was_disturbed);
+}
+
+static stagedb_status open_catalog(store *opened, catalog_check check, stagedb_error *error) {
     const char *path = path_join(opened->memory, opened->path, STORE_CATALOG);
-    stagedb_error cause;
-    stagedb_status status = catalog_open_to_write(path, &opened->db, &cause);
-    if (status == STAGEDB_OK && checks_all) {
+    stagedb_status status = catalog_open_to_write(path, &opened->db, error);
+    if (status == STAGEDB_OK && (check == CHECK_ALWAYS || opened->catalog_was_disturbed)) {
         database_verify(opened->db);
-        status = database_check(opened->db, &cause);
+        status = database_check(opened->db, error);
     }
-    if (status == STAGEDB_ERROR_DAMAGED) {
+    if (store_catalog_is_at_fault(opened, status) ||
+        (status == STAGEDB_OK && check == CHECK_HAS_FAILED)) {
         database_close(opened->db);
         opened->db = NULL;
-        opened->repair = text_copy(opened->memory, cause.message);
-        status = database_create(path, &catalog_schema, &cause);
+        opened->catalog_was_replaced = true;
+        status = database_create(path, &catalog_schema, error);
         if (status == STAGEDB_OK) {
-            status = catalog_open_to_write(path, &opened->db, &cause);
+            status = catalog_open_to_write(path, &opened->db, error);
         }
     }
-    if (status != STAGEDB_OK && error != NULL) {
-        *error = cause;
-    }
+
     return status;
 }
 
@@ -182,7 +186,7 @@ static stagedb_status enter(store *opened, const char *path, stagedb_error *erro
                                 : error_from_errno(error, path, "open the store");
 }
 
-stagedb_status store_open(arena *memory, const char *path, bool checks_all, store *opened,
+stagedb_status store_open(arena *memory, const char *path, catalog_check check, store *opened,
                           stagedb_error *error) {
     *opened = (store){.memory = memory, .lock = -1};
     stagedb_status status = enter(opened, path, error);
@@ -199,7 +203,7 @@ stagedb_status store_open(arena *memory, const char *path, bool checks_all, stor
     if (opened->folders_were_disturbed) {
         store_accept_folders(opened);
     }
-    return open_catalog(opened, checks_all || opened->catalog_was_disturbed, error);
+    return open_catalog(opened, check, error);
 }
 
 /* Without the seal, the next writer only checks more than it needs to. */

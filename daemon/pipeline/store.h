@@ -18,6 +18,12 @@ typedef struct store_seal {
     int64_t catalog, folders;
 } store_seal;
 
+typedef enum catalog_check {
+    CHECK_IF_DISTURBED,
+    CHECK_ALWAYS,
+    CHECK_HAS_FAILED, /* the caller has already found it damaged */
+} catalog_check;
+
 typedef struct store {
     arena *memory;
     const char *path; /* real */
@@ -27,13 +33,16 @@ typedef struct store {
     bool has_new_files[ARTIFACT_KIND_COUNT];
 
     bool catalog_was_disturbed, folders_were_disturbed;
-    const char *repair; /* why the catalog had to be made anew, or NULL */
+    bool catalog_was_replaced;
 } store;
 
 /* Waits for the lock, and creates what is missing. A catalog that is damaged is replaced by an
- * empty one; `checks_all` reads all of it to find out. Close the store even after a failure. */
-stagedb_status store_open(arena *memory, const char *path, bool checks_all, store *opened,
+ * empty one. Close the store even after a failure. */
+stagedb_status store_open(arena *memory, const char *path, catalog_check check, store *opened,
                           stagedb_error *error);
+
+/* Whether a failure of the catalog calls for making it anew. */
+bool store_catalog_is_at_fault(const store *opened, stagedb_status status);
 
 /* `is_sound` says that the writer has made up for any disturbance, so the store can be sealed. */
 void store_close(store *opened, bool is_sound);

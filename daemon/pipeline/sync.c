@@ -8,6 +8,7 @@
 #include "base/program/clock.h"
 #include "daemon/pipeline/audit.h"
 #include "daemon/pipeline/gc.h"
+#include "daemon/pipeline/identity.h"
 #include "daemon/pipeline/imports.h"
 #include "daemon/pipeline/plan.h"
 #include "daemon/pipeline/project.h"
@@ -20,15 +21,15 @@
 static const double LONGEST_GC_PAUSE_SECONDS = 600;
 static const double LONGEST_SETTLING_SECONDS = 120;
 
-static bool open_store(sync_state *sync, bool checks_all) {
+static bool open_store(sync_state *sync, catalog_check check) {
     stagedb_error error;
     stagedb_status status =
-        store_open(sync->memory, sync->line->store, checks_all, &sync->store, &error);
+        store_open(sync->memory, sync->line->store, check, &sync->store, &error);
     if (!sync_accept(sync, status, &error)) {
         return false;
     }
-    if (sync->store.repair != NULL) {
-        sync_notice(sync, "the catalog was damaged (%s), and is made again", sync->store.repair);
+    if (sync->store.catalog_was_replaced) {
+        sync_notice(sync, "the catalog was damaged, and is made again");
         sync->report->catalog_was_damaged = true;
     }
     sync->db = sync->store.db;
@@ -60,8 +61,10 @@ static void look_at_store(sync_state *sync, const sync_request *request) {
         audit_find_missing(sync);
     }
     /* Rows can be wrong in a file whose structure is sound. Putting them again costs no import. */
-    if (request->is_audit || sync->store.catalog_was_disturbed) {
+    sync->distrusts_rows = request->is_audit || sync->store.catalog_was_disturbed;
+    if (sync->distrusts_rows) {
         survey_wake_all(sync);
+        identity_dispute_all(sync);
     }
 }
 
@@ -127,12 +130,12 @@ static void fill_report(sync_state *sync, const sync_request *request, arena *me
     sync_can_continue(sync);
 }
 
-static void run_steps(sync_state *sync, const sync_request *request, child *question,
-                      arena *memory) {
+static void run_steps(sync_state *sync, const sync_request *request, catalog_check check,
+                      child *question, arena *memory) {
     stagedb_error error;
     if (!sync_accept(sync, root_open(sync, &error), &error) ||
         !sync_accept(sync, importer_version_ask(sync, question, &error), &error) ||
-        !open_store(sync, request->is_audit) || !look_at_folder(sync, request)) {
+        !open_store(sync, check) || !look_at_folder(sync, request)) {
         return;
     }
     look_at_store(sync, request);
@@ -149,16 +152,20 @@ static void run_steps(sync_state *sync, const sync_request *request, child *ques
     fill_report(sync, request, memory);
 }
 
-static stagedb_status sync_once(pipeline *line, const sync_request *request, arena *memory,
-                                sync_report *report, stagedb_error *error) {
+static stagedb_status sync_once(pipeline *line, const sync_request *request, catalog_check check,
+                                arena *memory, sync_report *report, stagedb_error *error) {
     arena own_memory = {0};
     sync_state sync = {.memory = &own_memory, .line = line, .report = report, .store.lock = -1};
+    sync.is_audit = request->is_audit;
     child question = {0};
-    run_steps(&sync, request, &question, memory);
+    run_steps(&sync, request, check, &question, memory);
 
     child_kill(&question);
     for (size_t i = 0; i < sync.works.entries.count; i++) {
         work_close(sync.works.entries.items[i].value);
+    }
+    if (store_catalog_is_at_fault(&sync.store, sync.failure.status)) {
+        sync.failure.status = STAGEDB_ERROR_DAMAGED;
     }
     store_close(&sync.store, sync.failure.status == STAGEDB_OK);
     arena_release(&own_memory);
@@ -170,10 +177,12 @@ static stagedb_status sync_once(pipeline *line, const sync_request *request, are
 
 stagedb_status sync_folder(pipeline *line, const sync_request *request, arena *memory,
                            sync_report *report, stagedb_error *error) {
-    stagedb_status status = sync_once(line, request, memory, report, error);
-    /* The failure broke the seal, so opening the store now checks the catalog and replaces it. */
-    return status == STAGEDB_ERROR_DAMAGED ? sync_once(line, request, memory, report, error)
-                                           : status;
+    catalog_check check = request->is_audit ? CHECK_ALWAYS : CHECK_IF_DISTURBED;
+    stagedb_status status = sync_once(line, request, check, memory, report, error);
+    if (status == STAGEDB_ERROR_DAMAGED) {
+        status = sync_once(line, request, CHECK_HAS_FAILED, memory, report, error);
+    }
+    return status;
 }
 
 stagedb_status sync_until_settled(pipeline *line, bool is_audit, arena *memory, sync_report *report,

@@ -1,4 +1,6 @@
 /* No needless work, no stale result, and a store that mends itself. */
+#include <stdlib.h>
+
 #include <stagedb/catalog.h>
 
 #include "tests/end_to_end/shorthand.h"
@@ -120,6 +122,9 @@ static const char *const catalog_damage[] = {
     "truncate -s 9000 catalog.db",
     "head -c 60000 /dev/zero | tr '\\0' x | dd of=catalog.db bs=4096 seek=3 conv=notrunc 2>&1",
     "LC_ALL=C sed -i 's/desert/dessrt/g' catalog.db",
+    "sqlite3 catalog.db 'DELETE FROM stages'",
+    "sqlite3 catalog.db 'DROP TABLE ledger_claim'",
+    "sqlite3 catalog.db \"UPDATE stages SET id = 'ghost'\"",
 };
 
 START_TEST(a_damaged_catalog_is_made_again_from_the_cache) {
@@ -128,7 +133,9 @@ START_TEST(a_damaged_catalog_is_made_again_from_the_cache) {
     BUILD("1 imported");
     const char *before = SHELL("stagedb list stages --json --world desert");
     run_ok(test_memory, "cd " STORE "; %s", catalog_damage[_i]);
-    BUILD("1 reused");
+    build_result result = build_stages(test_memory);
+    ck_assert_int_eq(result.status, 0);
+    assert_lacks(result.counts, "imported");
     ck_assert_str_eq(SHELL("stagedb list stages --json --world desert"), before);
 }
 END_TEST
@@ -174,7 +181,10 @@ START_TEST(builds_keep_the_cache_within_its_budget) {
         fbx_write_floor("stages/a.fbx", 4000, (float)version);
         BUILD("1 imported");
     }
-    ck_assert_str_eq(SHELL("ls " STORE "/blobs | wc -l"), "3\n");
+    long blob_bytes = strtol(SHELL("stat -c %s " STORE "/blobs/*.stage"), NULL, 10);
+    long unused_bytes = strtol(SHELL("cat " STORE "/blobs/* | wc -c"), NULL, 10) - blob_bytes;
+    ck_assert_int_gt(5 * blob_bytes, 1 << 20);
+    ck_assert_int_le(unused_bytes, 1 << 20);
     fbx_write_floor("stages/a.fbx", 4000, 5);
     BUILD("1 reused");
 }

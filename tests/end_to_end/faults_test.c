@@ -81,7 +81,10 @@ START_TEST(an_importer_that_goes_wrong_fails_that_one_stage) {
     assert_contains(result.errors, "victim.fbx: error: ");
     assert_contains(result.errors, bad_importers[_i].code);
     assert_stages("good=good.fbx");
+    SHELL("rm " STORE "/writer.lock");
     BUILD(bad_importers[_i].is_retried ? "1 imported 1 unchanged" : "1 unchanged 1 failed");
+    SHELL("rm -f stages/stagedb.yaml; touch stages/victim.fbx");
+    BUILD(bad_importers[_i].is_retried ? "2 unchanged" : "1 imported 1 unchanged");
 }
 END_TEST
 

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "tests/end_to_end/shorthand.h"
 
@@ -113,8 +114,10 @@ START_TEST(an_overflow_of_the_queue_loses_nothing) {
     test_daemon daemon = watch_one_stage("stages");
     long queue_size = strtol(SHELL("cat /proc/sys/fs/inotify/max_queued_events"), NULL, 10);
     kill(daemon.id, SIGSTOP);
-    for (long events = 0; events <= queue_size; events += 2) {
-        write_text("stages/.noise", "x");
+    SHELL("touch stages/.one stages/.other");
+    for (long events = 0; events <= queue_size; events++) {
+        /* The kernel merges an event with an equal one just before it. */
+        ck_assert_int_eq(chmod(events % 2 == 0 ? "stages/.one" : "stages/.other", 0644), 0);
     }
     SHELL("mv new stages/unseen");
     kill(daemon.id, SIGCONT);
