@@ -102,6 +102,15 @@ static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
+char *fold_cut(arena *memory, const char *text, size_t size) {
+    size_t length = strlen(text);
+    length = length < size ? length : size;
+    while (length > 0 && continues_character(text[length])) {
+        length--;
+    }
+    return arena_try_copy(memory, text, length);
+}
+
 /* A number is written as '0', which keeps it where digits sort, then its length, then its digits.
  */
 char *fold_for_sorting(arena *memory, const char *text) {

@@ -12,6 +12,9 @@ char *fold_for_search(arena *memory, const char *text);
  * by its value. Only the first 250 bytes or so count. NULL if memory runs out. */
 char *fold_for_sorting(arena *memory, const char *text);
 
+/* The whole characters within the first `size` bytes. NULL if memory runs out. */
+char *fold_cut(arena *memory, const char *text, size_t size);
+
 typedef struct number_key {
     char text[17];
 } number_key;

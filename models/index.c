@@ -1,4 +1,4 @@
-/* Writing a stage's labels, ranks and search text. */
+/* Writing a stage's labels and ranks. */
 #include "models/index.h"
 
 #include <math.h>
@@ -18,13 +18,9 @@ typedef struct label {
 typedef struct rank {
     int64_t ordering;
     const char *sort_key;
+    const char *names;
     int64_t stage;
 } rank;
-
-typedef struct search {
-    int64_t stage;
-    const char *text;
-} search;
 
 typedef struct language_row {
     int64_t ordering;
@@ -32,13 +28,12 @@ typedef struct language_row {
 } language_row;
 
 static const field label_fields[] = {KEY(label, kind), KEY(label, value), KEY(label, stage)};
-static const field rank_fields[] = {KEY(rank, ordering), KEY(rank, sort_key), FIELD(rank, stage)};
-static const field search_fields[] = {KEY(search, stage), FIELD(search, text)};
+static const field rank_fields[] = {KEY(rank, ordering), KEY(rank, sort_key), FIELD(rank, names),
+                                    FIELD(rank, stage)};
 static const field language_fields[] = {SERIAL(language_row, ordering), FIELD(language_row, tag)};
 
 static const model label_model = MODEL("labels", label, label_fields);
 static const model rank_model = MODEL("ranks", rank, rank_fields);
-static const model search_model = MODEL("searches", search, search_fields);
 static const model language_model = MODEL("languages", language_row, language_fields);
 
 const char *index_text(database *db, arena *memory, const char *a, const char *b, const char *c) {
@@ -114,50 +109,53 @@ static void add_language(database *db, const language_tag *language) {
     add_language(db, &wider);
     if (model_count(db, &language_model, ALL_ROWS) < MOST_ORDERINGS) {
         int64_t ordering = model_insert(db, &language_model, &(language_row){0, language->text});
-        database_run(db, SQL("INSERT INTO ranks SELECT ?, sort_key, stage FROM ranks"
+        database_run(db, SQL("INSERT INTO ranks SELECT ?, sort_key, names, stage FROM ranks"
                              " WHERE ordering = ?",
                              ordering, find_ordering(db, &wider)));
     }
 }
 
-static void add_name_ranks(database *db, int64_t key, const stage_content *stage, arena *scratch) {
+static const char *searched_names(database *db, const stage_content *stage, arena *scratch) {
+    translations names = stage->details.titles.names;
+    const char *first = names.count > 0 ? names.items[0].text : stage->row.id;
+    const char *text = index_text(db, scratch, fold_for_search(scratch, first), "", "");
+    for (size_t i = 1; i < names.count && strlen(text) < SEARCHED_BYTES; i++) {
+        const char *folded = fold_for_search(scratch, names.items[i].text);
+        text = index_text(db, scratch, text, BETWEEN_NAMES, folded);
+    }
+    return index_text(db, scratch, fold_cut(scratch, text, SEARCHED_BYTES), "", "");
+}
+
+static void add_rank(database *db, rank place, int64_t ordering, const char *sort_key) {
+    place.ordering = ordering;
+    place.sort_key = sort_key;
+    model_insert(db, &rank_model, &place);
+}
+
+static void add_ranks(database *db, int64_t key, const stage_content *stage, arena *scratch) {
+    const char *id = stage->row.id;
+    rank place = {.names = searched_names(db, stage, scratch), .stage = key};
+    add_rank(db, place, ORDERING_ID, id);
+
+    bool is_rated = stage->row.difficulty != STAGEDB_NO_DIFFICULTY;
+    number_key difficulty = fold_number(is_rated ? (double)stage->row.difficulty : INFINITY);
+    add_rank(db, place, ORDERING_DIFFICULTY,
+             index_text(db, scratch, difficulty.text, BEFORE_ID, id));
+
+    language_row row;
+    for (cursor rows = model_scan(db, &language_model, ALL_ROWS); cursor_next(&rows, &row);) {
+        language_tag language = language_normalize(row.tag);
+        const char *name = translations_choose(stage->details.titles.names, &language, id);
+        add_rank(db, place, row.ordering, index_name_key(db, scratch, name, id));
+    }
+}
+
+void index_add_stage(database *db, int64_t key, const stage_content *stage, arena *scratch) {
     translations names = stage->details.titles.names;
     for (size_t i = 0; i < names.count; i++) {
         language_tag language = language_normalize(names.items[i].language);
         add_language(db, &language);
     }
-    language_row row;
-    for (cursor rows = model_scan(db, &language_model, ALL_ROWS); cursor_next(&rows, &row);) {
-        language_tag language = language_normalize(row.tag);
-        const char *name = translations_choose(names, &language, stage->row.id);
-        const char *sort_key = index_name_key(db, scratch, name, stage->row.id);
-        model_insert(db, &rank_model, &(rank){row.ordering, sort_key, key});
-    }
-}
-
-static void add_ranks(database *db, int64_t key, const stage_content *stage, arena *scratch) {
-    const stage_row *row = &stage->row;
-    bool is_rated = row->difficulty != STAGEDB_NO_DIFFICULTY;
-    number_key difficulty = fold_number(is_rated ? (double)row->difficulty : INFINITY);
-    const char *sort_key = index_text(db, scratch, difficulty.text, BEFORE_ID, row->id);
-    model_insert(db, &rank_model, &(rank){ORDERING_ID, row->id, key});
-    model_insert(db, &rank_model, &(rank){ORDERING_DIFFICULTY, sort_key, key});
-    add_name_ranks(db, key, stage, scratch);
-}
-
-static void add_search(database *db, int64_t key, const stage_content *stage, arena *scratch) {
-    translations names = stage->details.titles.names;
-    const char *first = names.count > 0 ? names.items[0].text : stage->row.id;
-    const char *text = index_text(db, scratch, fold_for_search(scratch, first), "", "");
-    for (size_t i = 1; i < names.count && i < MOST_ORDERINGS; i++) {
-        const char *folded = fold_for_search(scratch, names.items[i].text);
-        text = index_text(db, scratch, text, BETWEEN_NAMES, folded);
-    }
-    model_insert(db, &search_model, &(search){key, text});
-}
-
-void index_add_stage(database *db, int64_t key, const stage_content *stage, arena *scratch) {
     add_labels(db, key, stage, scratch);
     add_ranks(db, key, stage, scratch);
-    add_search(db, key, stage, scratch);
 }

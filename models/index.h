@@ -4,7 +4,9 @@
  *              Triggers count them in label_counts, for filter menus and for planning.
  *   ranks      a stage's sort key in each ordering: by id, by difficulty, and by name in each
  *              language that any name has. A stage that lacks the language ranks by its fallback.
- *   searches   a stage's names, folded. Scanning them finds what no tokeniser would. */
+ *              Each rank repeats the stage's folded names. A search scans them, which finds what
+ *              no tokeniser would, and meets its matches in order, so it can stop at a full page.
+ */
 #ifndef MODELS_INDEX_H
 #define MODELS_INDEX_H
 
@@ -23,6 +25,7 @@ enum {
     ORDERING_ID = 1,
     ORDERING_DIFFICULTY = 2, /* the sort key begins with the label's value */
     MOST_ORDERINGS = 256,    /* further languages sort as their fallbacks do */
+    SEARCHED_BYTES = 4096,   /* of all of a stage's names together */
 };
 
 /* Indexes a stage that has just been inserted as `key`. Deleting it undoes that. */

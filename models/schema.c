@@ -59,13 +59,10 @@ static const char index_tables[] =
 
     "CREATE TABLE languages (ordering INTEGER PRIMARY KEY, tag TEXT NOT NULL UNIQUE);"
     "INSERT INTO languages VALUES (3, '');"
-    "CREATE TABLE ranks (ordering INTEGER NOT NULL, sort_key TEXT NOT NULL,"
+    "CREATE TABLE ranks (ordering INTEGER NOT NULL, sort_key TEXT NOT NULL, names TEXT NOT NULL,"
     "  stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
     "  PRIMARY KEY (ordering, sort_key)) WITHOUT ROWID;"
-    "CREATE UNIQUE INDEX ranks_by_stage ON ranks (stage, ordering);"
-
-    "CREATE TABLE searches (stage INTEGER PRIMARY KEY REFERENCES stages ON DELETE CASCADE,"
-    "  text TEXT NOT NULL);";
+    "CREATE UNIQUE INDEX ranks_by_stage ON ranks (stage, ordering);";
 
 static const char course_tables[] =
     "CREATE TABLE courses (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, path TEXT,"

@@ -5,12 +5,6 @@
 #include "models/fold.h"
 #include "models/index.h"
 
-enum {
-    /* A search or a range of numbers is taken to match one stage in this many. Scanning the search
-     * text of six stages also costs about as much as one probe. */
-    UNKNOWN_SHARE = 6,
-};
-
 static bool are_filters_given(const stagedb_query *asked) {
     for (size_t i = 0; i < asked->tag_count; i++) {
         if (asked->tags == NULL || asked->tags[i] == NULL) {
@@ -136,13 +130,10 @@ static void add_property(plan *route, const stagedb_property_filter *property) {
     }
 }
 
-static void add_search(plan *route, const char *typed) {
-    const char *folded =
-        index_text(route->db, route->scratch, fold_for_search(route->scratch, typed), "", "");
-    if (folded[0] != '\0') {
-        add_filter(route, SQL("SELECT stage FROM searches WHERE instr(text, ?)", folded),
-                   route->stage_count / UNKNOWN_SHARE, false);
-    }
+static const char *fold_search(const plan *route, const char *typed) {
+    const char *folded = fold_for_search(route->scratch, typed);
+    folded = index_text(route->db, route->scratch, folded, "", "");
+    return folded[0] != '\0' ? folded : NULL;
 }
 
 void plan_start(plan *route, database *db, const stagedb_query *asked, arena *scratch) {
@@ -164,6 +155,6 @@ void plan_start(plan *route, database *db, const stagedb_query *asked, arena *sc
             add_range(route, LABEL_DIFFICULTY, asked->minimum_difficulty, highest, true);
     }
     if (asked->search != NULL) {
-        add_search(route, asked->search);
+        route->search = fold_search(route, asked->search);
     }
 }

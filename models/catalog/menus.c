@@ -22,7 +22,7 @@ static const char *const FACET_LABELS[] = {
 };
 
 static cursor scan_facets(const plan *route, const char *kind) {
-    if (route->filter_count == 0) {
+    if (plan_is_unfiltered(route)) {
         return model_scan(route->db, &facet_model, SQL("WHERE kind = ?", kind));
     }
     query builder;

@@ -3,10 +3,10 @@
 
 #include "models/index.h"
 
-enum {
-    /* A walk gives up after this many times the length that evenly spread matches would take. */
-    WALK_ALLOWANCE = 3,
-};
+/* Matches that are spread evenly still come by chance. A walk that is long enough for half as many
+ * again, and eight more, fails fewer than one time in a thousand. */
+static const double WALK_FACTOR = 1.5;
+static const double WALK_EXTRA = 8;
 
 static int64_t clamp_to_integer(size_t count) {
     return (uint64_t)count > INT64_MAX ? INT64_MAX : (int64_t)count;
@@ -18,9 +18,12 @@ static void add_set(query *builder, const filter *set) {
     query_add(builder, SQL(")"));
 }
 
-/* Keeps the rows of `candidate` that are in every set but the one that they came from. */
-static void add_probes(const plan *route, const filter *source, query *builder) {
-    builder->has_condition = false;
+/* Keeps the rows of `candidate` that are in every set but the one that they came from, and whose
+ * `names` hold the search. */
+static void add_conditions(const plan *route, const filter *source, query *builder) {
+    if (route->search != NULL) {
+        query_where(builder, SQL("instr(names, ?)", route->search));
+    }
     for (size_t i = 0; i < route->filter_count; i++) {
         if (&route->filters[i] != source) {
             query_where(builder, SQL("EXISTS (SELECT 1 FROM"));
@@ -47,25 +50,35 @@ static int64_t find_ordering(const plan *route) {
     return route->asked.sort == STAGEDB_SORT_DIFFICULTY ? ORDERING_DIFFICULTY : ORDERING_ID;
 }
 
-static void add_candidates(const plan *route, query *builder) {
+bool plan_is_unfiltered(const plan *route) {
+    return route->filter_count == 0 && route->search == NULL;
+}
+
+/* The smallest set, with its members' ranks if `ordering` is not 0. */
+static void add_candidates(const plan *route, int64_t ordering, query *builder) {
     query_add(builder, SQL("SELECT candidate.stage FROM"));
     add_set(builder, route->smallest);
     query_add(builder, SQL("candidate"));
+    if (ordering != 0) {
+        query_add(builder, SQL("CROSS JOIN ranks ON ranks.stage = candidate.stage AND ordering = ?",
+                               ordering));
+    }
+    add_conditions(route, route->smallest, builder);
 }
 
 void plan_add_matches(const plan *route, query *builder) {
-    add_candidates(route, builder);
-    add_probes(route, route->smallest, builder);
+    if (route->smallest != NULL) {
+        add_candidates(route, route->search != NULL ? ORDERING_ID : 0, builder);
+        return;
+    }
+    query_add(builder, SQL("SELECT stage FROM ranks"));
+    query_where(builder, SQL("ordering = ?", ORDERING_ID));
+    add_conditions(route, NULL, builder);
 }
 
 void plan_add_gather(const plan *route, query *builder) {
     bool follows_course = route->asked.course != NULL && route->asked.sort == STAGEDB_SORT_DEFAULT;
-    add_candidates(route, builder);
-    if (!follows_course) {
-        query_add(builder, SQL("CROSS JOIN ranks ON ranks.stage = candidate.stage AND ordering = ?",
-                               find_ordering(route)));
-    }
-    add_probes(route, route->smallest, builder);
+    add_candidates(route, find_ordering(route), builder);
     add_order(route, follows_course ? SQL("ORDER BY position") : SQL("ORDER BY sort_key"), builder);
     add_page(route, builder);
 }
@@ -83,35 +96,42 @@ int64_t plan_walk_length(const plan *route) {
     if (route->smallest->size == 0) {
         return 0;
     }
-    double expected = (double)route->asked.offset + (double)route->asked.limit;
+    double length =
+        ((double)route->asked.offset + (double)route->asked.limit) * WALK_FACTOR + WALK_EXTRA;
+    length *= route->search != NULL ? UNKNOWN_SHARE : 1;
     for (size_t i = 0; i < route->filter_count; i++) {
         if (&route->filters[i] != range) {
-            expected *= (double)route->stage_count / (double)route->filters[i].size;
+            length *= (double)route->stage_count / (double)route->filters[i].size;
         }
     }
-    return expected < (double)route->smallest->size ? (int64_t)(expected * WALK_ALLOWANCE) : 0;
+    return length < (double)route->smallest->size ? (int64_t)length : 0;
 }
 
-static void add_ranks(const plan *route, query *builder) {
+static void add_stretch(const plan *route, query *builder) {
     const filter *range = walked_range(route);
-    query_add(builder, SQL("SELECT stage FROM ranks WHERE ordering = ?", find_ordering(route)));
+    query_add(builder, SQL("SELECT stage, names, sort_key FROM ranks WHERE ordering = ?",
+                           find_ordering(route)));
     if (range != NULL) {
         /* What follows the difficulty in a sort key begins with a control character. */
         query_add(builder, SQL("AND sort_key BETWEEN ? AND ? || ' '", range->values[1].text,
                                range->values[2].text));
     }
-    add_order(route, SQL("ORDER BY sort_key"), builder);
 }
 
-/* SQLite runs a subquery that has a LIMIT as a coroutine, so its rows keep their order. */
+/* SQLite runs a subquery that has a LIMIT as a coroutine, so its rows keep their order. One without
+ * is merged into the query around it. */
 void plan_add_walk(const plan *route, int64_t length, query *builder) {
-    if (length == INT64_MAX) {
-        add_ranks(route, builder);
-    } else {
-        query_add(builder, SQL("SELECT stage FROM ("));
-        add_ranks(route, builder);
-        query_add(builder, SQL("LIMIT ?) candidate", length));
-        add_probes(route, walked_range(route), builder);
+    bool is_bounded = length < INT64_MAX;
+    query_add(builder, SQL("SELECT stage FROM ("));
+    add_stretch(route, builder);
+    if (is_bounded) {
+        add_order(route, SQL("ORDER BY sort_key"), builder);
+        query_add(builder, SQL("LIMIT ?", length));
+    }
+    query_add(builder, SQL(") candidate"));
+    add_conditions(route, walked_range(route), builder);
+    if (!is_bounded) {
+        add_order(route, SQL("ORDER BY sort_key"), builder);
     }
     add_page(route, builder);
 }

@@ -1,6 +1,6 @@
 /* Turning a stagedb_query into SQL that reads few rows.
  *
- * Each filter is a set of stages. There are two ways to a sorted page of their intersection:
+ * Each filter but the search is a set of stages. There are two ways to a sorted page of matches:
  *
  *   gather   take the smallest set, probe the others for each member, and sort what is left
  *   walk     go down the sort order, probe every set for each stage, and stop at a full page
@@ -14,7 +14,9 @@
 #include "models/catalog/catalog.h"
 
 enum {
-    MOST_FILTERS = 2 * STAGEDB_MOST_FILTERS + 7,
+    MOST_FILTERS = 2 * STAGEDB_MOST_FILTERS + 6,
+    /* A search or a range of numbers is taken to match one stage in this many. */
+    UNKNOWN_SHARE = 4,
 };
 
 typedef struct filter {
@@ -33,6 +35,7 @@ typedef struct plan {
     size_t filter_count;
     const filter *smallest;   /* NULL if there are no filters */
     const filter *difficulty; /* or NULL */
+    const char *search;       /* folded; or NULL */
     int64_t stage_count;
 } plan;
 
@@ -45,6 +48,9 @@ bool query_is_look_up(const stagedb_query *asked);
 
 /* Finds the filters and their sizes. Call it within the transaction that will use the plan. */
 void plan_start(plan *route, database *db, const stagedb_query *asked, arena *scratch);
+
+/* Whether every stage matches. */
+bool plan_is_unfiltered(const plan *route);
 
 /* These append a SELECT of a column `stage`. The first gives every match, in no order. */
 void plan_add_matches(const plan *route, query *builder);

@@ -102,10 +102,10 @@ stagedb_status stagedb_catalog_select(stagedb_catalog *catalog, const stagedb_qu
 }
 
 static int64_t count_matches(const plan *route) {
-    if (route->filter_count == 0) {
+    if (plan_is_unfiltered(route)) {
         return route->stage_count;
     }
-    if (route->filter_count == 1 && route->smallest->is_size_exact) {
+    if (route->search == NULL && route->filter_count == 1 && route->smallest->is_size_exact) {
         return route->smallest->size;
     }
     query builder;

@@ -39,10 +39,6 @@ static const double ROUND_SECONDS = 0.01;
     SELECT "(SELECT r.stage FROM labels l CROSS JOIN ranks r ON r.stage = l.stage"                 \
            " AND ordering = " ordering " WHERE l.kind = '" kind "' AND l.value = '" value          \
            "'" conditions " ORDER BY sort_key LIMIT 50) r" JOIN_STAGES
-#define SCAN(text)                                                                                 \
-    SELECT "(SELECT r.stage FROM searches s CROSS JOIN ranks r ON r.stage = s.stage"               \
-           " AND ordering = 3 WHERE instr(text, '" text                                            \
-           "') ORDER BY sort_key LIMIT 50) r" JOIN_STAGES
 #define BY_NAME "3"
 #define BY_JAPANESE_NAME "5"
 
@@ -87,10 +83,12 @@ static const trial trials[] = {
     {"tag and 3..5, by name",
      {WALK(BY_NAME, HAS("tag", "tag1") " AND difficulty BETWEEN 3 AND 5")}, .tag = "tag1",
      .limits_difficulty = true, .sort = STAGEDB_SORT_NAME},
-    {"search, common", {SCAN("tower")}, .search = "TOWER", .sort = STAGEDB_SORT_NAME},
-    {"search, rare", {SCAN("run 123")}, .search = "Run 123", .sort = STAGEDB_SORT_NAME},
-    {"search, no match", {SELECT "searches r" JOIN_STAGES " WHERE instr(text, 'volcano')"},
-     .search = "volcano", .sort = STAGEDB_SORT_NAME},
+    {"search, common", {WALK(BY_NAME, " AND instr(names, 'tower')")}, .search = "TOWER",
+     .sort = STAGEDB_SORT_NAME},
+    {"search in a world",
+     {WALK(BY_NAME, " AND instr(names, 'n 1')" HAS("world", "world07")),
+      SORT("world", "world07", BY_NAME, " AND instr(names, 'n 1')")},
+     .world = "world07", .search = "N 1", .sort = STAGEDB_SORT_NAME},
 };
 /* clang-format on */
 
@@ -131,13 +129,19 @@ static uint64_t ask_sqlite(void *statement, const stagedb_query *asked) {
     return hash;
 }
 
+static double processor_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+/* The processor's clock is slow to read, so the other one ends the round. */
 static double time_round(contender *ask, void *handle, const stagedb_query *queries, size_t count) {
-    double start = clock_seconds();
+    double end = clock_seconds() + ROUND_SECONDS;
+    double start = processor_seconds();
     size_t done = 0;
     do {
         ask(handle, &queries[done++ % count]);
-    } while (clock_seconds() - start < ROUND_SECONDS);
-    return (clock_seconds() - start) / (double)done;
+    } while (clock_seconds() < end);
+    return (processor_seconds() - start) / (double)done;
 }
 
 typedef struct contest {
@@ -145,22 +149,54 @@ typedef struct contest {
     sqlite3 *raw;
 } contest;
 
+typedef struct timing {
+    double ours, theirs;
+} timing;
+
+/* With the settings that the library gives its own connections. */
+static sqlite3 *open_raw(const char *path) {
+    sqlite3 *raw = NULL;
+    sqlite3_open_v2(path, &raw, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                    NULL);
+    sqlite3_exec(raw, "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY", NULL, NULL, NULL);
+    return raw;
+}
+
+static sqlite3_stmt *prepare(sqlite3 *raw, const char *text) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(raw, text, -1, &statement, NULL) != SQLITE_OK) {
+        give_up("%s: %s", text, sqlite3_errmsg(raw));
+    }
+    return statement;
+}
+
+/* Improves on `best`, and finalizes the peer. */
+static timing race(const contest *both, sqlite3_stmt *peer, const stagedb_query *queries,
+                   size_t count, timing best) {
+    for (int round = 0; round < ROUNDS; round++) {
+        best.theirs = fmin(best.theirs, time_round(ask_sqlite, peer, queries, count));
+        best.ours = fmin(best.ours, time_round(ask_catalog, both->catalog, queries, count));
+    }
+    sqlite3_finalize(peer);
+    return best;
+}
+
+static void print_timing(const char *name, timing best) {
+    printf("%-28s %10.1f %10.1f %7.2f\n", name, best.ours * 1e6, best.theirs * 1e6,
+           best.ours / best.theirs);
+}
+
 static void compare(const contest *both, const trial *task, const stagedb_query *queries,
                     size_t count) {
-    double ours = INFINITY, theirs = INFINITY;
+    timing best = {INFINITY, INFINITY};
     for (size_t i = 0; i < COUNT_OF(task->peers) && task->peers[i] != NULL; i++) {
-        sqlite3_stmt *peer = NULL;
-        if (sqlite3_prepare_v2(both->raw, task->peers[i], -1, &peer, NULL) != SQLITE_OK ||
-            ask_sqlite(peer, queries) != ask_catalog(both->catalog, queries)) {
-            give_up("%s: the answers differ (%s)", task->name, sqlite3_errmsg(both->raw));
+        sqlite3_stmt *peer = prepare(both->raw, task->peers[i]);
+        if (ask_sqlite(peer, queries) != ask_catalog(both->catalog, queries)) {
+            give_up("%s: the answers differ", task->name);
         }
-        for (int round = 0; round < ROUNDS; round++) {
-            theirs = fmin(theirs, time_round(ask_sqlite, peer, queries, count));
-            ours = fmin(ours, time_round(ask_catalog, both->catalog, queries, count));
-        }
-        sqlite3_finalize(peer);
+        best = race(both, peer, queries, count, best);
     }
-    printf("%-28s %10.1f %10.1f %7.2f\n", task->name, ours * 1e6, theirs * 1e6, ours / theirs);
+    print_timing(task->name, best);
 }
 
 static void compare_page(const contest *both, const trial *task) {
@@ -188,6 +224,29 @@ static void compare_look_ups(arena *memory, const contest *both) {
     }
     trial task = {"look-up by id", .peers = {SELECT "stages WHERE id = ?"}};
     compare(both, &task, queries, count);
+}
+
+/* The peer only counts, in a table of nothing but the text. Ours also sorts and fills a page. */
+static void compare_searches(arena *memory, const contest *both, const char *store) {
+    static const char *const searches[] = {"tower", "run 123", "volcano"};
+    sqlite3 *plain = open_raw(text_format(memory, "%s/plain.db", store));
+    const char *fill = text_format(memory,
+                                   "ATTACH '%s/catalog.db' AS catalog; CREATE TABLE IF NOT EXISTS"
+                                   " titles AS SELECT names FROM ranks WHERE ordering = 1",
+                                   store);
+    sqlite3_exec(plain, fill, NULL, NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(searches); i++) {
+        stagedb_query asked = STAGEDB_QUERY_INIT;
+        asked.search = searches[i];
+        asked.sort = STAGEDB_SORT_NAME;
+        asked.limit = PAGE_SIZE;
+        sqlite3_stmt *peer = prepare(
+            plain, text_format(memory, "SELECT count(*) FROM titles WHERE instr(names, '%s')",
+                               searches[i]));
+        timing best = race(both, peer, &asked, 1, (timing){INFINITY, INFINITY});
+        print_timing(text_format(memory, "'%s', to a plain scan", searches[i]), best);
+    }
+    sqlite3_close(plain);
 }
 
 static uint64_t poll_once(void *catalog, const stagedb_query *unused) {
@@ -226,8 +285,8 @@ static void compare_with_shell(arena *memory, const char *store, const char *pat
         ours = fmin(ours, time_launch(memory, list, COUNT_OF(list)));
         theirs = fmin(theirs, time_launch(memory, shell, COUNT_OF(shell)));
     }
-    printf("%-28s %10.1f %10.1f %7.2f (the sqlite3 shell; target: 2)\n", "stagedb list --limit 50",
-           ours * 1e6, theirs * 1e6, ours / theirs);
+    puts("Against the sqlite3 shell (target: a ratio of 2 at most)");
+    print_timing("stagedb list --limit 50", (timing){ours, theirs});
 }
 
 /* A folder as the argument keeps the catalog from one run to the next. */
@@ -238,10 +297,7 @@ int main(int count, char **words) {
     if (access(path, F_OK) != 0) {
         fill_catalog(store, STAGE_COUNT);
     }
-    contest both = {.catalog = open_catalog(store)};
-    sqlite3_open_v2(path, &both.raw, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL);
-    sqlite3_exec(both.raw, "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY", NULL, NULL,
-                 NULL);
+    contest both = {.catalog = open_catalog(store), .raw = open_raw(path)};
 
     printf("Pages of %d from %d stages, in microseconds (target: a ratio of 1.5 at most)\n",
            PAGE_SIZE, STAGE_COUNT);
@@ -250,6 +306,7 @@ int main(int count, char **words) {
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         compare_page(&both, &trials[i]);
     }
+    compare_searches(&memory, &both, store);
     printf("%-28s %10.1f\n", "poll, with no change",
            time_round(poll_once, both.catalog, &(stagedb_query)STAGEDB_QUERY_INIT, 1) * 1e6);
     compare_with_shell(&memory, store, path);
