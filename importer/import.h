@@ -39,6 +39,7 @@ typedef struct import_job {
     import_result result; /* its artifacts are listed once the outputs are written */
     map inputs;           /* "anchor written" to what inputs_read gave */
     map outputs;          /* of output_files, each once */
+    map messages;         /* so that objects of one name give a problem once */
     uint32_t problem_counts[CODE_COUNT];
     bool failed;
 } import_job;

@@ -17,15 +17,19 @@ import_place place_of_option(const import_job *job, uint32_t object, config_orig
 bool import_report(import_job *job, diagnostic_code code, import_place place, const char *format,
                    ...) {
     job->failed |= diagnostic_code_severity(code) == SEVERITY_ERROR;
-    uint32_t earlier = job->problem_counts[code]++;
-    if (earlier > MOST_PROBLEMS_OF_A_KIND) {
+    if (job->problem_counts[code] > MOST_PROBLEMS_OF_A_KIND) {
         return false;
     }
     va_list values;
     va_start(values, format);
     const char *message = text_repair(job->memory, text_format_list(job->memory, format, values));
     va_end(values);
-    if (earlier == MOST_PROBLEMS_OF_A_KIND) {
+    const char *key = text_format(job->memory, "%d %d %d %s", place.anchor, place.position.line,
+                                  place.position.column, message);
+    if (!map_put(job->memory, &job->messages, key, NULL)) {
+        return false;
+    }
+    if (job->problem_counts[code]++ == MOST_PROBLEMS_OF_A_KIND) {
         message = text_format(job->memory, "%s (any more of this kind are not shown)", message);
     }
     ARRAY_PUSH(job->memory, &job->result.problems,

@@ -13,3 +13,12 @@ endif
 check-corpus: all
 	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/blender
 	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/exporters $(CORPUS)/levels --target unreal
+
+# Scenes that Blender makes, exports and evaluates on the spot.
+PACKAGES_check-all += blender python3-numpy
+
+.PHONY: check-exports
+check-all: check-exports
+check-exports: all
+	$(Q)$(TEST_ENVIRONMENT) blender --background --factory-startup -noaudio --python-exit-code 1 \
+		--python tests/blender/import_test.py > $(BUILD)/check-exports.log

@@ -5,6 +5,7 @@
 #include "importer/model/assimp.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <assimp/cfileio.h>
@@ -69,14 +70,32 @@ static enum aiReturn seek_file(struct aiFile *calls, size_t offset, enum aiOrigi
     return aiReturn_SUCCESS;
 }
 
+static bool is_gltf(const reader *from) {
+    return from->format == FORMAT_GLTF || from->format == FORMAT_GLB;
+}
+
+/* A glTF path is a URI, in which a space is %20. */
+static char *path_from(const reader *from, const char *uri) {
+    char *path = text_copy(from->result->memory, uri);
+    char *out = path;
+    for (; *uri != '\0'; out++) {
+        bool escaped =
+            is_gltf(from) && uri[0] == '%' && strspn(uri + 1, "0123456789abcdefABCDEF") >= 2;
+        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
+        uri += escaped ? 3 : 1;
+    }
+    *out = '\0';
+    return path;
+}
+
 /* assimp tries several spellings of a path, so a file is missing only if all of them fail. */
 static const buffer *find_contents(reader *from, const char *path) {
     model *result = from->result;
     if (strstr(path, MODEL_NAME) != NULL) {
         return text_equal(path, from->name) ? from->contents : NULL;
     }
-    const input_file *file = inputs_read(result->job, result->place.anchor, path);
-    char *written = text_copy(result->memory, path);
+    char *written = path_from(from, path);
+    const input_file *file = inputs_read(result->job, result->place.anchor, written);
     if (file->failure == NULL) {
         map_put(result->memory, &from->asked, written_name(written), NULL);
     } else if (!map_contains(&from->asked, written_name(written))) {
@@ -177,7 +196,7 @@ static model_texture find_texture(reader *from, const struct aiMaterial *materia
                                    &from->embedded[i]};
         }
     }
-    return (model_texture){.written = text_copy(memory, path.data)};
+    return (model_texture){.written = path_from(from, path.data)};
 }
 
 static float material_number(const struct aiMaterial *material, const char *key, unsigned type,
@@ -245,8 +264,7 @@ static model_material read_material(reader *from, const struct aiMaterial *mater
 static uint32_t material_of(const reader *from, const struct aiMesh *part) {
     uint32_t index = part->mMaterialIndex;
     size_t count = from->result->materials.count;
-    bool is_gltf = from->format == FORMAT_GLTF || from->format == FORMAT_GLB;
-    if (index >= count || (is_gltf && index == count - 1) ||
+    if (index >= count || (is_gltf(from) && index == count - 1) ||
         text_equal(from->result->materials.items[index].values.name, AI_DEFAULT_MATERIAL_NAME)) {
         return STAGEDB_NONE;
     }

@@ -1,6 +1,5 @@
 /* glTF models. assimp reads them; their JSON adds what it leaves out: extras, which are custom
  * properties, and the extensions without which a model would be misread. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "importer/model/gltf/animations.h"
@@ -161,30 +160,6 @@ static void amend_node(const outline *file, const json_t *source, model_node *no
     }
 }
 
-/* A glTF path is a URI, in which a space is %20. */
-static const char *decode_uri(arena *memory, const char *uri) {
-    char *path = text_copy(memory, uri);
-    char *out = path;
-    for (; *uri != '\0'; out++) {
-        bool escaped = uri[0] == '%' && strspn(uri + 1, "0123456789abcdefABCDEF") >= 2;
-        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
-        uri += escaped ? 3 : 1;
-    }
-    *out = '\0';
-    return path;
-}
-
-static void decode_texture_paths(const model *owner) {
-    for (size_t i = 0; i < owner->materials.count; i++) {
-        for (int use = 0; use < TEXTURE_USE_COUNT; use++) {
-            model_texture *texture = &owner->materials.items[i].textures[use];
-            if (texture->written != NULL) {
-                texture->written = decode_uri(owner->memory, texture->written);
-            }
-        }
-    }
-}
-
 static bool read_document(model *result, const buffer *contents, const json_t *document,
                           model_format format) {
     size_t node_count = json_array_size(json_object_get(document, "nodes"));
@@ -207,7 +182,6 @@ static bool read_document(model *result, const buffer *contents, const json_t *d
     for (size_t i = 0; i < file.nodes.count; i++) {
         amend_node(&file, file.nodes.items[i], &result->nodes.items[i]);
     }
-    decode_texture_paths(result);
     gltf_sample_animations(result, document, file.places, &tracks);
     return true;
 }

@@ -1,0 +1,285 @@
+"""Exports scenes from Blender in many ways, and compares each import with Blender's own view.
+
+Runs inside Blender. STAGEDB_BUILD names the folder of the executables.
+"""
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Callable, Iterator, Optional
+
+import bpy
+from mathutils import Matrix, Vector
+
+Triple = tuple[float, float, float]
+Triangles = dict[str, list[list[Any]]]  # each object's, in the world
+FRAMES_AFTER_START = (0, 5, 17, 30)
+ONE_TAKE = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
+
+
+def add(name: str, parent: Any = None, at: Triple = (0, 0, 0), turn: Triple = (0, 0, 0),
+        scale: Triple = (1, 1, 1), empty: bool = False) -> Any:
+    """Adds a lopsided tetrahedron, which shows any wrong turn or mirror."""
+    mesh = None
+    if not empty:
+        mesh = bpy.data.meshes.new(name)
+        mesh.from_pydata([(0, 0, 0), (2, 0, 0), (0, 1, 0), (0.2, 0.3, 0.6)], [],
+                         [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)])
+    added = bpy.data.objects.new(name, mesh)
+    bpy.context.scene.collection.objects.link(added)
+    added.parent, added.location, added.scale = parent, at, scale
+    added.rotation_euler = [math.radians(angle) for angle in turn]
+    return added
+
+
+def animate(target: Any, path: str, *values: Triple, action: str = "") -> Any:
+    """Keys the values evenly over the scene's frames, with Blender's default easing."""
+    scene = bpy.context.scene
+    step = (scene.frame_end - scene.frame_start) / (len(values) - 1)
+    for index, value in enumerate(values):
+        setattr(target, path, value)
+        target.keyframe_insert(path, frame=scene.frame_start + index * step)
+    if action:
+        target.animation_data.action.name = action
+    return target
+
+
+def tree() -> None:
+    add("Floor", scale=(12, 12, 1))
+    base = add("Base", at=(1, 2, 3), turn=(10, 20, 30), scale=(1, 2, 0.5))
+    hinge = add("Hinge", base, (4, -1, 0), (0, 0, 45), (-1, 1, 1), empty=True)
+    add("Flap", hinge, (0, 0, 2), (70, 0, 15))
+    add("Spawn", at=(0, 0, 1), empty=True)
+
+
+def flat_tree() -> None:
+    base = add("Base", at=(1, 2, 3), turn=(0, 0, 30), scale=(3, 3, 3))
+    add("Flap", base, (0, 0, 2), (70, 0, 15))
+    add("Floor")
+
+
+def parented_in_place() -> None:
+    base = add("Base", at=(1, 2, 3), turn=(0, 0, 30), scale=(2, 2, 2))
+    bpy.context.view_layer.update()
+    add("Kept", base, (5, 0, 0), (0, 40, 0)).matrix_parent_inverse = base.matrix_world.inverted()
+
+
+def tipped_over() -> None:
+    add("Wall", turn=(90, 0, 0), scale=(4, 4, 4))
+
+
+def tiny() -> None:
+    add("Pebble", scale=(0.05, 0.05, 0.05))
+
+
+def in_centimetres() -> None:
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    tree()
+
+
+def machines(squash: float = 0.5) -> None:
+    add("Floor")
+    wheel = animate(add("Wheel", at=(0, 0, 5)), "rotation_euler", (0, 0, 0), (0, 0, -4 * math.pi))
+    car = animate(add("Car", wheel, (3, 0, 0)), "scale", (1, 1, 1), (2, squash, 1))
+    add("Rider", car, (0, 1, 0), (0, 30, 0))
+    animate(add("Lift"), "location", (6, 0, 0), (6, 1, 4), (6, 0, 0))
+
+
+def late_machines() -> None:
+    scene = bpy.context.scene
+    scene.frame_start, scene.frame_end, scene.render.fps = 101, 161, 30
+    machines()
+
+
+def renamed_actions() -> None:
+    animate(add("Lift"), "location", (6, 0, 0), (6, 1, 4), action="Up")
+    animate(add("Door"), "location", (0, 3, 0), (2, 3, 0), action="Open")
+
+
+def shared_action() -> None:
+    fan = animate(add("Fan"), "rotation_euler", (0, 0, 0), (2 * math.pi, 0, 0))
+    add("Fan.001", at=(5, 0, 0)).animation_data_create().action = fan.animation_data.action
+    animate(add("Lift"), "location", (0, 6, 0), (0, 6, 4))
+
+
+def cleared_keys() -> None:
+    animate(add("Lift"), "location", (0, 6, 0), (0, 6, 4))
+    add("Rock", at=(5, 0, 0)).animation_data_create()
+
+
+def strips() -> None:
+    machines()
+    for target in bpy.data.objects:
+        if data := target.animation_data:
+            data.nla_tracks.new().strips.new(data.action.name, 1, data.action)
+            data.action = None
+
+
+def shape_keys() -> None:
+    blob = add("Blob")
+    for index in range(2):
+        blob.data.materials.append(bpy.data.materials.new(f"Paint{index}"))
+        blob.data.polygons[index].material_index = index
+    blob.shape_key_add(name="Basis")
+    blob.shape_key_add(name="Swollen").data[0].co.z = -1
+
+
+@dataclass
+class Case:
+    name: str
+    make: Callable[[], None]
+    options: dict[str, Any] = field(default_factory=dict)
+    warning: str = ""  # the code that must be reported; no other may be
+
+
+CASES = [
+    Case("default.fbx", tree),
+    Case("z_up.fbx", tree, {"axis_forward": "Y", "axis_up": "Z"}),
+    Case("scale_all.fbx", tree, {"apply_scale_options": "FBX_SCALE_ALL"}),
+    Case("no_space_transform.fbx", tree, {"use_space_transform": False, "axis_forward": "Y",
+                                          "axis_up": "Z"}),
+    Case("applied.fbx", flat_tree, {"bake_space_transform": True}),
+    Case("applied_z_up.fbx", flat_tree, {"bake_space_transform": True, "axis_forward": "X",
+                                         "axis_up": "Z"}),
+    Case("applied_units.fbx", flat_tree, {"bake_space_transform": True,
+                                          "apply_scale_options": "FBX_SCALE_UNITS"}),
+    Case("parented_in_place.fbx", parented_in_place),
+    Case("tipped_over.fbx", tipped_over),
+    Case("tiny.fbx", tiny),
+    Case("centimetres.fbx", in_centimetres),
+    Case("centimetres_units.fbx", in_centimetres, {"apply_scale_options": "FBX_SCALE_UNITS"}),
+    Case("machines.fbx", machines),
+    Case("machines_one_take.fbx", machines, ONE_TAKE),
+    Case("inside_out.fbx", lambda: machines(squash=-0.5)),
+    Case("late.fbx", late_machines),
+    Case("late_one_take.fbx", late_machines, ONE_TAKE),
+    Case("renamed_actions.fbx", renamed_actions),
+    Case("shared_action.fbx", shared_action),
+    Case("cleared_keys.fbx", cleared_keys, warning="take-guessed"),
+    Case("strips.fbx", strips),
+    Case("shape_keys.fbx", shape_keys, {"use_mesh_modifiers": False}, "not-imported"),
+    Case("tree_binary.glb", tree),
+    Case("tree_apart.gltf", tree, {"export_format": "GLTF_SEPARATE"}),
+    Case("machines_gltf.glb", machines),
+    Case("late_gltf.glb", late_machines),
+    Case("strips_gltf.glb", strips),
+    Case("shape_keys_gltf.glb", shape_keys, warning="not-imported"),
+    Case("tree_obj.obj", tree),
+]
+
+
+def export(case: Case, folder: Path) -> None:
+    exporters = {".fbx": bpy.ops.export_scene.fbx, ".obj": bpy.ops.wm.obj_export}
+    path = folder / case.name
+    exporters.get(path.suffix, bpy.ops.export_scene.gltf)(filepath=str(path), **case.options)
+
+
+def world_matrix(target: Any) -> Any:
+    """In metres."""
+    unit = Matrix.Scale(bpy.context.scene.unit_settings.scale_length, 4)
+    return unit @ target.matrix_world @ unit.inverted()
+
+
+def seen_in_blender() -> Triangles:
+    unit = bpy.context.scene.unit_settings.scale_length
+    triangles = {}
+    for target in bpy.data.objects:
+        if target.data:
+            matrix = world_matrix(target)
+            points = [matrix @ (vertex.co * unit) for vertex in target.data.vertices]
+            order = -1 if matrix.is_negative else 1
+            triangles[target.name] = [[points[index] for index in polygon.vertices][::order]
+                                      for polygon in target.data.polygons]
+    return triangles
+
+
+def stagedb(folder: Path, *words: str) -> str:
+    program = Path(os.environ["STAGEDB_BUILD"], "stagedb")
+    return subprocess.run([str(program), "-C", str(folder), *words], stdout=subprocess.PIPE,
+                          text=True, check=True).stdout
+
+
+def imported(folder: Path, stage: str, seconds: Optional[float]) -> Triangles:
+    path = folder.parent / "out.obj"
+    stagedb(folder, "export", stage, "-o", str(path),
+            *([] if seconds is None else ["--time", str(seconds)]))
+    points: list[Any] = []
+    triangles: Triangles = {}
+    for kind, *fields in (line.split() for line in path.read_text().splitlines() if line):
+        if kind == "o":
+            current = triangles.setdefault(fields[0], [])
+        elif kind == "v":
+            points.append(Vector([float(number) for number in fields[:3]]))
+        elif kind == "f":
+            current.append([points[int(corner.split("/")[0]) - 1] for corner in fields])
+    return triangles
+
+
+def same_triangle(got: list[Any], want: list[Any]) -> bool:
+    """With the same front, from whichever corner."""
+    tolerance = 2e-3 * max((want[0] - corner).length for corner in want) + 1e-5
+    return any(all((got[(i + shift) % 3] - want[i]).length < tolerance for i in range(3))
+               for shift in range(3))
+
+
+def mesh_faults(got: Triangles, want: Triangles) -> Iterator[str]:
+    if got.keys() != want.keys():
+        yield f"has the meshes {sorted(got)}"
+    for name in got.keys() & want.keys():
+        if len(got[name]) != len(want[name]) or not all(
+                any(same_triangle(one, other) for one in got[name]) for other in want[name]):
+            yield f"the triangles of {name} differ"
+
+
+def tree_faults(folder: Path, stage: str) -> Iterator[str]:
+    for shown in json.loads(stagedb(folder, "show", stage, "--json"))["objects"]:
+        target = bpy.data.objects[shown["name"]]
+        if shown["parent"] != (target.parent.name if target.parent else None):
+            yield f"the parent of {target.name} differs"
+        difference = Matrix(shown["world_matrix"]) - world_matrix(target)
+        if max(row.length for row in difference) > 1e-3:
+            yield f"the transform of {target.name} differs"
+
+
+def faults(case: Case, folder: Path) -> Iterator[str]:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    scene = bpy.context.scene
+    scene.frame_end = 49
+    case.make()
+    scene.frame_set(scene.frame_start + 9)
+    (folder / "stagedb.yaml").write_text("target: blender\n")
+    export(case, folder)
+    said = json.loads(stagedb(folder, "build", "--json"))["diagnostics"]
+    if {problem["code"] for problem in said} != ({case.warning} - {""}):
+        yield f"reports {said}"
+
+    stage = Path(case.name).stem
+    if not bpy.data.actions or case.name.endswith(".fbx"):  # glTF's rest pose is of another frame
+        scene.frame_set(scene.frame_start + 9)
+        yield from mesh_faults(imported(folder, stage, None), seen_in_blender())
+        yield from [] if case.name.endswith(".obj") else tree_faults(folder, stage)
+    for frame in FRAMES_AFTER_START if bpy.data.actions else []:
+        scene.frame_set(scene.frame_start + frame)
+        got = imported(folder, stage, frame / scene.render.fps)
+        yield from (f"{fault} at frame {frame}" for fault in mesh_faults(got, seen_in_blender()))
+
+
+def main() -> None:
+    failed = 0
+    for case in CASES:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch, "stages")
+            folder.mkdir()
+            found = list(faults(case, folder))
+        failed += bool(found)
+        for fault in found:
+            print(f"{case.name}: {fault}", file=sys.stderr)
+    print(f"Blender exports: {len(CASES) - failed} passed, {failed} failed", file=sys.stderr)
+    sys.exit(1 if failed else 0)
+
+
+main()
