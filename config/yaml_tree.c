@@ -10,6 +10,10 @@
 #include "config/encoding.h"
 #include "config/yaml_hints.h"
 
+enum {
+    MOST_TAG_DIRECTIVES = 100,
+};
+
 /* How large a tree would be with every alias expanded. */
 typedef struct tree_size {
     size_t values, bytes;
@@ -293,9 +297,24 @@ static const config_node *parse_stream(tree_builder *builder) {
     return NULL;
 }
 
+/* libyaml compares each %TAG directive with all before it, and gives no event until it has read
+ * them all. No config needs one, so the word is simply counted wherever it stands. */
+static bool has_few_directives(config_reader *reader, const char *text) {
+    int count = 0;
+    for (const char *at = strchr(text, '%'); at != NULL; at = strchr(at + 1, '%')) {
+        count += text_starts_with(at, "%TAG");
+        if (count > MOST_TAG_DIRECTIVES && !reader->is_canonical) {
+            return reader_report(
+                reader, CODE_CONFIG_LIMIT, position_of_offset(text, (size_t)(at - text)),
+                "the file is past the limit of %d %%TAG directives", MOST_TAG_DIRECTIVES);
+        }
+    }
+    return true;
+}
+
 const config_node *yaml_tree_parse(config_reader *reader, const void *bytes, size_t size) {
     tree_builder builder = {.reader = reader, .text = encoding_decode(reader, bytes, size)};
-    if (builder.text == NULL) {
+    if (builder.text == NULL || !has_few_directives(reader, builder.text)) {
         return NULL;
     }
     if (!yaml_parser_initialize(&builder.parser)) {

@@ -313,6 +313,8 @@ START_TEST(limits_are_enforced) {
     assert_contains(report(), "config-limit: values are nested deeper");
     read_stage(repeated("a: &a [x]\n", "x-a: &b [*a, *a, *a, *a]\nx-b: &a [*b, *b, *b]\n", 12));
     assert_contains(report(), "config-limit: with its aliases expanded");
+    read_stage(repeated("", "%TAG !a! b\n", 1000));
+    assert_contains(report(), "101:1 config-limit");
     read_stage(repeated("#", "0123456789abcdef", CONFIG_MOST_BYTES / 16));
     assert_contains(report(), "config-limit: the file is larger");
     read_stage(repeated("markers:\n", "- oops\n", 1000));
