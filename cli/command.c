@@ -1,11 +1,10 @@
 /* What commands call: their options' values, and reporting failure. */
-#include <assert.h>
 
-#include "base/program/diagnostic.h"
 #include "cli/command.h"
+#include "base/program/diagnostic.h"
 
 static const option_value *find_value(const invocation *call, const char *name) {
-    assert(name[0] != '-');
+
     for (size_t i = 0; i < call->values.count; i++) {
         if (text_equal(call->values.items[i].option->name, name)) {
             return &call->values.items[i];

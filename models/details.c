@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-enum {
-    COUNT_SIZE = 4,
-    NUMBER_SIZE = 8,
-};
-
 /* Without `bytes` it only measures. */
 typedef struct packer {
     char *bytes;
@@ -21,10 +16,10 @@ static void put_bytes(packer *out, const void *bytes, size_t size) {
     out->size += size;
 }
 
-static void put_integer(packer *out, uint64_t value, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        put_bytes(out, &(uint8_t){(uint8_t)(value >> 8 * i)}, 1);
-    }
+static void put_word(packer *out, uint64_t value) {
+    const uint8_t bytes[] = {(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16),
+                             (uint8_t)(value >> 24)};
+    put_bytes(out, bytes, sizeof bytes);
 }
 
 static void put_text(packer *out, const char *text) {
@@ -32,14 +27,14 @@ static void put_text(packer *out, const char *text) {
 }
 
 static void put_texts(packer *out, text_span texts) {
-    put_integer(out, texts.count, COUNT_SIZE);
+    put_word(out, texts.count);
     for (size_t i = 0; i < texts.count; i++) {
         put_text(out, texts.items[i]);
     }
 }
 
 static void put_translations(packer *out, translations texts) {
-    put_integer(out, texts.count, COUNT_SIZE);
+    put_word(out, texts.count);
     for (size_t i = 0; i < texts.count; i++) {
         put_text(out, texts.items[i].language);
         put_text(out, texts.items[i].text);
@@ -53,11 +48,12 @@ static size_t number_count(const stagedb_property *property) {
 static void put_property(packer *out, const stagedb_property *property) {
     put_text(out, property->name);
     put_text(out, property->text);
-    put_integer(out, property->type, COUNT_SIZE);
+    put_word(out, property->type);
     for (size_t i = 0; i < number_count(property); i++) {
         uint64_t bits = 0;
         memcpy(&bits, &property->numbers[i], sizeof bits);
-        put_integer(out, bits, NUMBER_SIZE);
+        put_word(out, bits);
+        put_word(out, bits >> 32);
     }
 }
 
@@ -66,7 +62,7 @@ static void put_details(packer *out, const stage_details *details) {
     put_translations(out, details->titles.descriptions);
     put_texts(out, details->tags);
     put_texts(out, details->authors);
-    put_integer(out, details->property_count, COUNT_SIZE);
+    put_word(out, details->property_count);
     for (size_t i = 0; i < details->property_count; i++) {
         put_property(out, &details->properties[i]);
     }
@@ -104,13 +100,12 @@ static const char *take_bytes(unpacker *in, size_t size) {
     return in->next - size;
 }
 
-static uint64_t take_integer(unpacker *in, size_t size) {
-    const char *bytes = take_bytes(in, size);
-    uint64_t value = 0;
-    for (size_t i = 0; bytes != NULL && i < size; i++) {
-        value |= (uint64_t)(uint8_t)bytes[i] << 8 * i;
+static uint32_t take_word(unpacker *in) {
+    const uint8_t *bytes = (const uint8_t *)take_bytes(in, sizeof(uint32_t));
+    if (bytes == NULL) {
+        return 0;
     }
-    return value;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
 static const char *take_text(unpacker *in) {
@@ -120,7 +115,7 @@ static const char *take_text(unpacker *in) {
 
 /* Reads a count and makes room for that many items, each of which takes a byte at least. */
 static void *take_list(unpacker *in, size_t item_size, size_t *count) {
-    size_t stated = (size_t)take_integer(in, COUNT_SIZE);
+    size_t stated = take_word(in);
     if (stated > in->remaining) {
         reject(in);
     }
@@ -155,9 +150,10 @@ static translations take_translations(unpacker *in) {
 static void take_property(unpacker *in, stagedb_property *property) {
     property->name = take_text(in);
     property->text = take_text(in);
-    property->type = (stagedb_property_type)take_integer(in, COUNT_SIZE);
+    property->type = (stagedb_property_type)take_word(in);
     for (size_t i = 0; i < number_count(property); i++) {
-        uint64_t bits = take_integer(in, NUMBER_SIZE);
+        uint64_t bits = take_word(in);
+        bits |= (uint64_t)take_word(in) << 32;
         memcpy(&property->numbers[i], &bits, sizeof bits);
     }
 }

@@ -30,10 +30,12 @@ typedef struct language_row {
 static const field label_fields[] = {KEY(label, kind), KEY(label, value), KEY(label, stage)};
 static const field rank_fields[] = {KEY(rank, ordering), KEY(rank, sort_key), FIELD(rank, names),
                                     FIELD(rank, stage)};
+static const field search_fields[] = {KEY(rank, stage), FIELD(rank, names)};
 static const field language_fields[] = {SERIAL(language_row, ordering), FIELD(language_row, tag)};
 
 static const model label_model = MODEL("labels", label, label_fields);
 static const model rank_model = MODEL("ranks", rank, rank_fields);
+static const model search_model = MODEL("searches", rank, search_fields);
 static const model language_model = MODEL("languages", language_row, language_fields);
 
 const char *index_text(database *db, arena *memory, const char *a, const char *b, const char *c) {
@@ -135,6 +137,7 @@ static void add_rank(database *db, rank place, int64_t ordering, const char *sor
 static void add_ranks(database *db, int64_t key, const stage_content *stage, arena *scratch) {
     const char *id = stage->row.id;
     rank place = {.names = searched_names(db, stage, scratch), .stage = key};
+    model_insert(db, &search_model, &place);
     add_rank(db, place, ORDERING_ID, id);
 
     bool is_rated = stage->row.difficulty != STAGEDB_NO_DIFFICULTY;

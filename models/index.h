@@ -4,9 +4,8 @@
  *              Triggers count them in label_counts, for filter menus and for planning.
  *   ranks      a stage's sort key in each ordering: by id, by difficulty, and by name in each
  *              language that any name has. A stage that lacks the language ranks by its fallback.
- *              Each rank repeats the stage's folded names. A search scans them, which finds what
- *              no tokeniser would, and meets its matches in order, so it can stop at a full page.
- */
+ *   searches   a stage's names, folded. Scanning them finds what no tokeniser would. Each rank
+ *              repeats them, so that a search can meet its matches in order and stop early. */
 #ifndef MODELS_INDEX_H
 #define MODELS_INDEX_H
 

@@ -62,7 +62,10 @@ static const char index_tables[] =
     "CREATE TABLE ranks (ordering INTEGER NOT NULL, sort_key TEXT NOT NULL, names TEXT NOT NULL,"
     "  stage INTEGER NOT NULL REFERENCES stages ON DELETE CASCADE,"
     "  PRIMARY KEY (ordering, sort_key)) WITHOUT ROWID;"
-    "CREATE UNIQUE INDEX ranks_by_stage ON ranks (stage, ordering);";
+    "CREATE UNIQUE INDEX ranks_by_stage ON ranks (stage, ordering);"
+
+    "CREATE TABLE searches (stage INTEGER PRIMARY KEY REFERENCES stages ON DELETE CASCADE,"
+    "  names TEXT NOT NULL);";
 
 static const char course_tables[] =
     "CREATE TABLE courses (key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, path TEXT,"

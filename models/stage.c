@@ -19,14 +19,22 @@ typedef struct texture_row {
     const char *file;
 } texture_row;
 
+/* Only a writer needs the last two. */
 static const field stage_fields[] = {
-    SERIAL(stage_row, key),           FIELD(stage_row, id),
-    OPTIONAL(stage_row, path),        FIELD(stage_row, is_stale),
-    OPTIONAL(stage_row, world),       OPTIONAL(stage_row, difficulty),
-    FIELD(stage_row, time_limit),     FIELD(stage_row, object_count),
-    FIELD(stage_row, triangle_count), FIELD(stage_row, gameplay_hash),
-    FIELD(stage_row, blob),           OPTIONAL(stage_row, preview),
-    FIELD(stage_row, digest),         FIELD(stage_row, details),
+    FIELD(stage_row, id),
+    OPTIONAL(stage_row, path),
+    FIELD(stage_row, is_stale),
+    OPTIONAL(stage_row, world),
+    OPTIONAL(stage_row, difficulty),
+    FIELD(stage_row, time_limit),
+    FIELD(stage_row, object_count),
+    FIELD(stage_row, triangle_count),
+    FIELD(stage_row, gameplay_hash),
+    FIELD(stage_row, blob),
+    OPTIONAL(stage_row, preview),
+    FIELD(stage_row, details),
+    SERIAL(stage_row, key),
+    FIELD(stage_row, digest),
 };
 
 static const field object_fields[] = {
@@ -48,6 +56,8 @@ static const field property_fields[] = {
 static const field texture_fields[] = {KEY(texture_row, stage), KEY(texture_row, file)};
 
 const model stage_model = MODEL("stages", stage_row, stage_fields);
+const model listed_stage_model = {"stages", sizeof(stage_row), stage_fields,
+                                  COUNT_OF(stage_fields) - 2};
 static const model object_model = MODEL("objects", object_row, object_fields);
 static const model property_model = MODEL("properties", property_row, property_fields);
 static const model texture_model = MODEL("textures", texture_row, texture_fields);

@@ -49,6 +49,9 @@ typedef struct stage_content {
 /* For selecting rows: model_find(db, &stage_model, SQL("WHERE id = ?", id), memory, &row). */
 extern const model stage_model;
 
+/* Without `key` and `digest`. */
+extern const model listed_stage_model;
+
 /* Adds a stage, or replaces the one of its id. */
 put_outcome stage_put(database *db, const stage_content *stage);
 

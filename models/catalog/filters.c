@@ -57,12 +57,12 @@ bool query_is_look_up(const stagedb_query *asked) {
 
 static filter *add_filter(plan *route, sql select, int64_t size, bool is_size_exact) {
     filter *added = &route->filters[route->filter_count++];
+    for (; added > route->filters && added[-1].size > size; added--) {
+        added[0] = added[-1];
+    }
     *added = (filter){.select = select.text, .size = size, .is_size_exact = is_size_exact};
     for (size_t i = 0; i < select.value_count; i++) {
         added->values[added->value_count++] = select.values[i];
-    }
-    if (route->smallest == NULL || size < route->smallest->size) {
-        route->smallest = added;
     }
     return added;
 }
@@ -151,8 +151,9 @@ void plan_start(plan *route, database *db, const stagedb_query *asked, arena *sc
     if (has_difficulty_range(asked)) {
         int32_t highest = asked->maximum_difficulty;
         highest = highest == STAGEDB_NO_DIFFICULTY ? INT32_MAX : highest;
-        route->difficulty =
+        filter *range =
             add_range(route, LABEL_DIFFICULTY, asked->minimum_difficulty, highest, true);
+        range->is_difficulty = true;
     }
     if (asked->search != NULL) {
         route->search = fold_search(route, asked->search);

@@ -18,12 +18,8 @@ static void add_set(query *builder, const filter *set) {
     query_add(builder, SQL(")"));
 }
 
-/* Keeps the rows of `candidate` that are in every set but the one that they came from, and whose
- * `names` hold the search. */
-static void add_conditions(const plan *route, const filter *source, query *builder) {
-    if (route->search != NULL) {
-        query_where(builder, SQL("instr(names, ?)", route->search));
-    }
+/* Keeps the rows of `candidate` that are in every set but the one that they came from. */
+static void add_probes(const plan *route, const filter *source, query *builder) {
     for (size_t i = 0; i < route->filter_count; i++) {
         if (&route->filters[i] != source) {
             query_where(builder, SQL("EXISTS (SELECT 1 FROM"));
@@ -54,57 +50,69 @@ bool plan_is_unfiltered(const plan *route) {
     return route->filter_count == 0 && route->search == NULL;
 }
 
-/* The smallest set, with its members' ranks if `ordering` is not 0. */
-static void add_candidates(const plan *route, int64_t ordering, query *builder) {
+static void add_candidates(const plan *route, query *builder) {
     query_add(builder, SQL("SELECT candidate.stage FROM"));
-    add_set(builder, route->smallest);
+    add_set(builder, &route->filters[0]);
     query_add(builder, SQL("candidate"));
-    if (ordering != 0) {
-        query_add(builder, SQL("CROSS JOIN ranks ON ranks.stage = candidate.stage AND ordering = ?",
-                               ordering));
+    if (route->search != NULL) {
+        query_add(builder, SQL("CROSS JOIN searches ON searches.stage = candidate.stage"
+                               " AND instr(searches.names, ?)",
+                               route->search));
     }
-    add_conditions(route, route->smallest, builder);
 }
 
 void plan_add_matches(const plan *route, query *builder) {
-    if (route->smallest != NULL) {
-        add_candidates(route, route->search != NULL ? ORDERING_ID : 0, builder);
+    if (route->filter_count == 0) {
+        query_add(builder, SQL("SELECT stage FROM searches WHERE instr(names, ?)", route->search));
         return;
     }
-    query_add(builder, SQL("SELECT stage FROM ranks"));
-    query_where(builder, SQL("ordering = ?", ORDERING_ID));
-    add_conditions(route, NULL, builder);
+    add_candidates(route, builder);
+    add_probes(route, &route->filters[0], builder);
 }
 
 void plan_add_gather(const plan *route, query *builder) {
     bool follows_course = route->asked.course != NULL && route->asked.sort == STAGEDB_SORT_DEFAULT;
-    add_candidates(route, find_ordering(route), builder);
+    add_candidates(route, builder);
+    if (!follows_course) {
+        query_add(builder, SQL("CROSS JOIN ranks ON ranks.stage = candidate.stage AND ordering = ?",
+                               find_ordering(route)));
+    }
+    add_probes(route, &route->filters[0], builder);
     add_order(route, follows_course ? SQL("ORDER BY position") : SQL("ORDER BY sort_key"), builder);
     add_page(route, builder);
 }
 
 /* A range of difficulties is one stretch of the order by difficulty, and needs no probes. */
 static const filter *walked_range(const plan *route) {
-    return route->asked.sort == STAGEDB_SORT_DIFFICULTY ? route->difficulty : NULL;
+    for (size_t i = 0; i < route->filter_count; i++) {
+        if (route->filters[i].is_difficulty && route->asked.sort == STAGEDB_SORT_DIFFICULTY) {
+            return &route->filters[i];
+        }
+    }
+    return NULL;
+}
+
+/* How many stages a walk passes for each match, if the filters are independent. */
+static double stages_per_match(const plan *route) {
+    double stages = route->search != NULL ? UNKNOWN_SHARE : 1;
+    for (size_t i = 0; i < route->filter_count; i++) {
+        if (&route->filters[i] != walked_range(route)) {
+            stages *= (double)route->stage_count / (double)route->filters[i].size;
+        }
+    }
+    return stages;
 }
 
 int64_t plan_walk_length(const plan *route) {
-    const filter *range = walked_range(route);
-    if (route->filter_count == (range != NULL ? 1 : 0)) {
+    if (route->filter_count == (walked_range(route) != NULL ? 1 : 0)) {
         return INT64_MAX;
     }
-    if (route->smallest->size == 0) {
+    double smallest = (double)route->filters[0].size;
+    double wanted = (double)route->asked.offset + (double)route->asked.limit;
+    if (smallest == 0 || (wanted + 1) * stages_per_match(route) > smallest) {
         return 0;
     }
-    double length =
-        ((double)route->asked.offset + (double)route->asked.limit) * WALK_FACTOR + WALK_EXTRA;
-    length *= route->search != NULL ? UNKNOWN_SHARE : 1;
-    for (size_t i = 0; i < route->filter_count; i++) {
-        if (&route->filters[i] != range) {
-            length *= (double)route->stage_count / (double)route->filters[i].size;
-        }
-    }
-    return length < (double)route->smallest->size ? (int64_t)length : 0;
+    return (int64_t)((wanted * WALK_FACTOR + WALK_EXTRA) * stages_per_match(route));
 }
 
 static void add_stretch(const plan *route, query *builder) {
@@ -129,7 +137,10 @@ void plan_add_walk(const plan *route, int64_t length, query *builder) {
         query_add(builder, SQL("LIMIT ?", length));
     }
     query_add(builder, SQL(") candidate"));
-    add_conditions(route, walked_range(route), builder);
+    if (route->search != NULL) {
+        query_where(builder, SQL("instr(names, ?)", route->search));
+    }
+    add_probes(route, walked_range(route), builder);
     if (!is_bounded) {
         add_order(route, SQL("ORDER BY sort_key"), builder);
     }

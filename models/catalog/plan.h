@@ -24,18 +24,16 @@ typedef struct filter {
     sql_value values[3];
     size_t value_count;
     int64_t size;
-    bool is_size_exact;
+    bool is_size_exact, is_difficulty;
 } filter;
 
 typedef struct plan {
     stagedb_query asked;
     database *db;
     arena *scratch;
-    filter filters[MOST_FILTERS];
+    filter filters[MOST_FILTERS]; /* the smallest first */
     size_t filter_count;
-    const filter *smallest;   /* NULL if there are no filters */
-    const filter *difficulty; /* or NULL */
-    const char *search;       /* folded; or NULL */
+    const char *search; /* folded; or NULL */
     int64_t stage_count;
 } plan;
 
@@ -52,7 +50,8 @@ void plan_start(plan *route, database *db, const stagedb_query *asked, arena *sc
 /* Whether every stage matches. */
 bool plan_is_unfiltered(const plan *route);
 
-/* These append a SELECT of a column `stage`. The first gives every match, in no order. */
+/* These append a SELECT of a column `stage`. The first gives every match of a plan that has
+ * filters, in no order. */
 void plan_add_matches(const plan *route, query *builder);
 void plan_add_gather(const plan *route, query *builder);
 

@@ -54,7 +54,7 @@ static stage_row *read_page(const plan *route, int64_t walk_length, arena *memor
         plan_add_gather(route, &page);
     }
     query_add(&page, SQL(") page CROSS JOIN stages ON key = page.stage"));
-    cursor rows = model_scan_from(route->db, &stage_model, query_finish(&page));
+    cursor rows = model_scan_from(route->db, &listed_stage_model, query_finish(&page));
     return cursor_collect(&rows, memory, count);
 }
 
@@ -75,7 +75,7 @@ static void select_page(stagedb_catalog *catalog, const stagedb_query *asked, st
 static void look_up(stagedb_catalog *catalog, const stagedb_query *asked, stagedb_list *list) {
     stage_row row;
     if (asked->offset == 0 && asked->limit > 0 &&
-        model_find(catalog->db, &stage_model, SQL("WHERE id = ?", asked->id), &list->memory,
+        model_find(catalog->db, &listed_stage_model, SQL("WHERE id = ?", asked->id), &list->memory,
                    &row)) {
         fill_list(catalog, &row, 1, asked, list);
     }
@@ -105,8 +105,8 @@ static int64_t count_matches(const plan *route) {
     if (plan_is_unfiltered(route)) {
         return route->stage_count;
     }
-    if (route->search == NULL && route->filter_count == 1 && route->smallest->is_size_exact) {
-        return route->smallest->size;
+    if (route->search == NULL && route->filter_count == 1 && route->filters[0].is_size_exact) {
+        return route->filters[0].size;
     }
     query builder;
     query_start(&builder);
