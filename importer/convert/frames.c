@@ -60,6 +60,22 @@ static impression look_unturned(const model *source, affine world, double unit) 
     return sum;
 }
 
+/* Blender's exporter corrects an object that has a grandparent wrongly, so the file itself
+ * is not the scene. */
+static void warn_of_grandchildren(const model *source) {
+    for (size_t i = 0; i < source->nodes.count; i++) {
+        const model_node *node = &source->nodes.items[i];
+        if (node->parent != STAGEDB_NONE &&
+            source->nodes.items[node->parent].parent != STAGEDB_NONE) {
+            import_report(source->job, CODE_APPLY_TRANSFORM, source->place,
+                          "the model seems to be exported with 'Apply Transform', which misplaces "
+                          "objects that have a grandparent, such as '%s'; export without it",
+                          node->name);
+            return;
+        }
+    }
+}
+
 static affine choose_local(const model *source, affine world) {
     if (!source->modelled_z_up || affine_determinant(world) < 0) {
         return world;
@@ -75,6 +91,9 @@ static affine choose_local(const model *source, affine world) {
     impression rewritten = look(source, world, world);
     bool is_rewritten =
         rewritten.straight_axes > unturned.straight_axes && rewritten.oddness < unturned.oddness;
+    if (is_rewritten && source->from_blender) {
+        warn_of_grandchildren(source);
+    }
     return is_rewritten ? world : affine_uniform_scaling(unit);
 }
 

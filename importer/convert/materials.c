@@ -75,6 +75,9 @@ uint32_t material_convert(material_converter *converter, uint32_t material) {
         values.emission_texture = convert_texture(converter, read, TEXTURE_EMISSION);
         values.roughness_texture = convert_texture(converter, read, TEXTURE_ROUGHNESS);
         values.metallic_texture = convert_texture(converter, read, TEXTURE_METALLIC);
+        if (values.color_texture != NULL && read->texture_replaces_color) {
+            values.color[0] = values.color[1] = values.color[2] = 1;
+        }
         ARRAY_PUSH(stage->memory, &stage->materials, values);
         converter->indexes[material] = (uint32_t)stage->materials.count;
     }

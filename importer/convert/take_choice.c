@@ -12,6 +12,7 @@ typedef enum claim {
     CLAIM_HOLDS_IT_STILL,
     CLAIM_MOVES_IT_OFF_ITS_POSE,
     CLAIM_NAMED_AFTER_ANOTHER,
+    CLAIM_NAMED_AFTER_IT_BUT_OFF_ITS_POSE,
     CLAIM_PAIRED,
     CLAIM_NAMED_LIKE_IT,
     CLAIM_MOVES_IT,
@@ -49,23 +50,35 @@ static void note_owner(chooser *work, model_node *node) {
             text_format(memory, "%.*sAction%s", stem, node->name, node->name + stem), node);
 }
 
-static bool poses_agree(affine a, affine b) {
-    /* Wide enough for the frames that an exporter drops as nearly equal to their neighbours. */
-    const double tolerance = 2e-3;
-    double size = 0;
-    double difference = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        size += triple_length(a.axes[axis]) / 3;
-        difference += triple_length(triple_subtract(a.axes[axis], b.axes[axis]));
-    }
-    double distance = triple_length(triple_subtract(a.origin, b.origin));
-    return difference <= tolerance * size &&
-           distance <= tolerance * (size + triple_length(a.origin));
+/* An axis, or else the origin. */
+static triple column_of(const affine *pose, int column) {
+    return column < 3 ? pose->axes[column] : pose->origin;
 }
 
-static bool passes_through(const model_motion *motion, affine pose) {
+static double distance(triple a, triple b) {
+    return triple_length(triple_subtract(a, b));
+}
+
+/* An export may skip the frame at which the pose was taken. */
+static bool lies_between(const affine *pose, const affine *from, const affine *to) {
+    /* Wide enough for the frames that an exporter drops as nearly equal to their neighbours. */
+    const double tolerance = 2e-3;
+    for (int column = 0; column < 4; column++) {
+        triple here = column_of(pose, column);
+        double step = distance(column_of(from, column), column_of(to, column));
+        double reach = step + tolerance * (triple_length(pose->axes[0]) + triple_length(here));
+        if (distance(here, column_of(from, column)) > reach ||
+            distance(here, column_of(to, column)) > reach) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool passes_through(const model_motion *motion, const affine *pose) {
+    const motion_sample *samples = motion->samples.items;
     for (size_t i = 0; i < motion->samples.count; i++) {
-        if (poses_agree(pose, motion->samples.items[i].local)) {
+        if (lies_between(pose, &samples[i > 0 ? i - 1 : 0].local, &samples[i].local)) {
             return true;
         }
     }
@@ -79,9 +92,8 @@ static bool moves(const model_motion *motion) {
     for (size_t i = 1; i < motion->samples.count; i++) {
         const affine *local = &motion->samples.items[i].local;
         for (int column = 0; column < 4; column++) {
-            triple from = column < 3 ? first->axes[column] : first->origin;
-            triple to = column < 3 ? local->axes[column] : local->origin;
-            if (!(triple_length(triple_subtract(from, to)) <= rounding * triple_length(from))) {
+            triple from = column_of(first, column);
+            if (!(distance(from, column_of(local, column)) <= rounding * triple_length(from))) {
                 return true;
             }
         }
@@ -92,12 +104,12 @@ static bool moves(const model_motion *motion) {
 static claim claim_of_pair(const chooser *work, const model_node *node, const model_motion *motion,
                            const char *action) {
     const model_node *owner = map_get(&work->owners, action);
-    bool fits = passes_through(motion, node->local);
+    bool fits = passes_through(motion, &node->local);
     if (text_equal(action, work->wanted) && (owner == NULL || owner == node)) {
         return CLAIM_CONFIGURED;
     }
     if (owner == node) {
-        return fits ? CLAIM_NAMED_AFTER_IT : CLAIM_NAMED_AFTER_ANOTHER;
+        return fits ? CLAIM_NAMED_AFTER_IT : CLAIM_NAMED_AFTER_IT_BUT_OFF_ITS_POSE;
     }
     if (!moves(motion) || !fits) {
         return moves(motion) ? CLAIM_MOVES_IT_OFF_ITS_POSE : CLAIM_NONE;
@@ -135,6 +147,7 @@ static bool is_sure(claim best, claim second) {
     switch (best) {
     case CLAIM_MOVES_IT_OFF_ITS_POSE:
     case CLAIM_NAMED_AFTER_ANOTHER:
+    case CLAIM_NAMED_AFTER_IT_BUT_OFF_ITS_POSE:
         return false;
     case CLAIM_PAIRED:
         return second < CLAIM_NAMED_AFTER_ANOTHER;

@@ -249,7 +249,8 @@ static model_material read_material(reader *from, const struct aiMaterial *mater
         [TEXTURE_ROUGHNESS] = {aiTextureType_DIFFUSE_ROUGHNESS, aiTextureType_SHININESS},
         [TEXTURE_METALLIC] = {aiTextureType_METALNESS},
     };
-    model_material read = {.values = read_material_values(from, material)};
+    model_material read = {.values = read_material_values(from, material),
+                           .texture_replaces_color = !is_gltf(from)};
     for (int use = 0; use < TEXTURE_USE_COUNT; use++) {
         for (int i = 0; i < 3 && types[use][i] != aiTextureType_NONE; i++) {
             if (read.textures[use].written == NULL) {

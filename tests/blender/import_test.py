@@ -17,7 +17,7 @@ from mathutils import Matrix, Vector
 
 Triple = tuple[float, float, float]
 Triangles = dict[str, list[list[Any]]]  # each object's, in the world
-FRAMES_AFTER_START = (0, 5, 17, 30)
+FRAMES_AFTER_START = (0, 6, 18, 34)
 ONE_TAKE = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
 
 
@@ -108,7 +108,7 @@ def shared_action() -> None:
 
 def cleared_keys() -> None:
     animate(add("Lift"), "location", (0, 6, 0), (0, 6, 4))
-    add("Rock", at=(5, 0, 0)).animation_data_create()
+    add("Rock", at=(5, 0, -3)).animation_data_create()
 
 
 def strips() -> None:
@@ -147,6 +147,7 @@ CASES = [
                                          "axis_up": "Z"}),
     Case("applied_units.fbx", flat_tree, {"bake_space_transform": True,
                                           "apply_scale_options": "FBX_SCALE_UNITS"}),
+    Case("applied_deep.fbx", tree, {"bake_space_transform": True}, "apply-transform"),
     Case("parented_in_place.fbx", parented_in_place),
     Case("tipped_over.fbx", tipped_over),
     Case("tiny.fbx", tiny),
@@ -155,6 +156,7 @@ CASES = [
     Case("machines.fbx", machines),
     Case("machines_one_take.fbx", machines, ONE_TAKE),
     Case("inside_out.fbx", lambda: machines(squash=-0.5)),
+    Case("every_other_frame.fbx", machines, {"bake_anim_step": 2}),
     Case("late.fbx", late_machines),
     Case("late_one_take.fbx", late_machines, ONE_TAKE),
     Case("renamed_actions.fbx", renamed_actions),
@@ -199,7 +201,7 @@ def seen_in_blender() -> Triangles:
 
 def stagedb(folder: Path, *words: str) -> str:
     program = Path(os.environ["STAGEDB_BUILD"], "stagedb")
-    return subprocess.run([str(program), "-C", str(folder), *words], stdout=subprocess.PIPE,
+    return subprocess.run([str(program), "-C", str(folder), *words], capture_output=True,
                           text=True, check=True).stdout
 
 
@@ -257,6 +259,8 @@ def faults(case: Case, folder: Path) -> Iterator[str]:
     if {problem["code"] for problem in said} != ({case.warning} - {""}):
         yield f"reports {said}"
 
+    if case.warning == "apply-transform":
+        return  # the file itself is wrong
     stage = Path(case.name).stem
     if not bpy.data.actions or case.name.endswith(".fbx"):  # glTF's rest pose is of another frame
         scene.frame_set(scene.frame_start + 9)

@@ -135,7 +135,10 @@ static void add_node(outline *file, const fbx_element *object, uint32_t parent) 
     model_node node = model_node_named(result, fbx_element_name(&file->document, object), parent);
     node.local = rig_evaluate(&source.rest, above).local;
     node.geometric = rig_geometric_transform(object);
-    node.hidden = fbx_property_number(object, "Visibility", 1) == 0;
+    /* Outside Blender, hiding an object hides its children. */
+    node.hidden =
+        fbx_property_number(object, "Visibility", 1) == 0 ||
+        (!result->from_blender && parent != STAGEDB_NONE && result->nodes.items[parent].hidden);
     fbx_read_properties(result, object, &node.properties);
     ARRAY_PUSH(result->memory, &file->meshes, read_attachments(file, object, &node));
     ARRAY_PUSH(file->document.memory, &file->sources, source);

@@ -122,11 +122,18 @@ static void take_children(cursor *in, fbx_record *parent, int depth) {
     }
 }
 
+/* They come last of all that matters, and a file without objects needs none. */
+static bool has_connections(const fbx_record *root) {
+    const fbx_record *connections = fbx_child(root, "Connections");
+    return connections != NULL && (connections->first_child != NULL ||
+                                   fbx_first_child(fbx_child(root, "Objects")) == NULL);
+}
+
 fbx_outcome fbx_parse_text(arena *memory, const buffer *contents, fbx_record *root) {
     cursor in = {.memory = memory, .next = contents->bytes};
     take_children(&in, root, 0);
     if (*in.next != '\0') {
         return FBX_MALFORMED;
     }
-    return in.failed || fbx_child(root, "Connections") == NULL ? FBX_INCOMPLETE : FBX_WHOLE;
+    return in.failed || !has_connections(root) ? FBX_INCOMPLETE : FBX_WHOLE;
 }
