@@ -87,11 +87,46 @@ class ExportTest(unittest.TestCase):
             self.assertAlmostEqual(hit["position"][2], top, delta=0.1)
 
     def test_exporting_again_keeps_the_id_and_the_gameplay(self) -> None:
+        flag = add_object("Flag", (0, 0, 5))
+        for frame in (1, 30):
+            flag.location.x = frame
+            flag.keyframe_insert("location", frame=frame)
+        flag.stagedb.loop = "once"
         first = self.export()
+        bpy.context.scene.frame_set(12)
         self.stage.title = "Renamed"
         second = self.export()
         self.assertEqual((second["id"], second["gameplay_hash"], second["name"]),
                          (first["id"], first["gameplay_hash"], "Renamed"))
+        self.assertEqual(second["objects"], first["objects"])
+        self.assertEqual(bpy.context.scene.frame_current, 12)
+
+    def test_an_edit_in_progress_is_exported_in_the_scenes_unit(self) -> None:
+        bpy.context.scene.unit_settings.scale_length = 0.5
+        bpy.ops.object.select_all(action="DESELECT")
+        bpy.context.view_layer.objects.active = self.floor
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.mesh.subdivide()
+        stage = self.export()
+        self.assertEqual(stage["triangle_count"], 48 + 12)
+        self.assertEqual(stage["bounds"]["lower"], [-500, -500, -1000])
+        self.assertEqual(self.floor.mode, "EDIT")
+
+    def test_a_texture_from_outside_the_project_arrives(self) -> None:
+        with tempfile.TemporaryDirectory() as elsewhere:
+            image = bpy.data.images.new("sand", 4, 4)
+            image.filepath_raw = str(Path(elsewhere, "sand.png"))
+            image.save()
+            material = bpy.data.materials.new("Sand")
+            material.use_nodes = True
+            tree = material.node_tree
+            texture = tree.nodes.new("ShaderNodeTexImage")
+            texture.image = image
+            tree.links.new(texture.outputs[0], tree.nodes["Principled BSDF"].inputs["Base Color"])
+            self.floor.data.materials.append(material)
+            self.export()
+            stored = [path.read_bytes() for path in self.project.glob(".stagedb/**/*.png")]
+            self.assertIn(Path(elsewhere, "sand.png").read_bytes(), stored)
 
     def test_edits_by_hand_stand_until_the_field_changes(self) -> None:
         self.stage.difficulty = 1

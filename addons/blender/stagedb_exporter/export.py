@@ -76,6 +76,10 @@ def _aside(path: Path) -> Path:
 
 
 def _write_model(path: Path) -> None:
+    # The rest pose is the current frame's, and where the playhead stands must not change the stage.
+    scene = bpy.context.scene
+    playhead = scene.frame_current
+    scene.frame_set(scene.frame_start)
     try:
         outcome = bpy.ops.export_scene.fbx(filepath=str(path), **FBX_OPTIONS)
     except AttributeError as error:
@@ -83,6 +87,8 @@ def _write_model(path: Path) -> None:
     except RuntimeError as error:
         cause = str(error).strip().splitlines()[-1]
         raise ExportError(f"Blender's FBX exporter failed: {cause}") from error
+    finally:
+        scene.frame_set(playhead)
     if "FINISHED" not in outcome:
         raise ExportError("Blender's FBX exporter gave up; see the console")
 
