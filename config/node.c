@@ -34,9 +34,11 @@ bool node_has(const config_node *mapping, const char *key) {
     return false;
 }
 
-const config_node *node_split(arena *memory, const config_node *scalar, const char *separators) {
+const config_node *node_split(arena *memory, const config_node *scalar, const char *separators,
+                              size_t most) {
     config_node *list = node_create(memory, NODE_LIST, "", scalar->position);
-    for (const char *rest = scalar->text; *rest != '\0'; rest += strspn(rest, separators)) {
+    for (const char *rest = scalar->text; *rest != '\0' && list->entries.count <= most;
+         rest += strspn(rest, separators)) {
         size_t length = strcspn(rest, separators);
         const char *part = scalar_trim(memory, arena_copy(memory, rest, length));
         rest += length;

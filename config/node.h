@@ -38,7 +38,9 @@ void node_append(arena *memory, config_node *parent, const char *key, const conf
 const config_node *node_get(const config_node *mapping, const char *key);
 bool node_has(const config_node *mapping, const char *key);
 
-/* The list of what a scalar holds between any of the separators, without spaces around. */
-const config_node *node_split(arena *memory, const config_node *scalar, const char *separators);
+/* The list of what a scalar holds between any of the separators, without spaces around. It
+ * stops at one item more than `most`, which is enough to refuse it by. */
+const config_node *node_split(arena *memory, const config_node *scalar, const char *separators,
+                              size_t most);
 
 #endif

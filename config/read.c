@@ -115,7 +115,7 @@ static const config_node *as_list(const reading *at) {
         return at->node;
     }
     if (at->node->kind == NODE_SCALAR && at->type->has_shorthand) {
-        return node_split(memory, at->node, ",;\n");
+        return node_split(memory, at->node, ",;\n", (size_t)at->type->most);
     }
     config_node *list = node_create(memory, NODE_LIST, "", at->node->position);
     node_append(memory, list, NULL, at->node);
@@ -127,8 +127,8 @@ static bool has_length_in_range(const reading *at, size_t length) {
         return true;
     }
     return reader_report(at->reader, CODE_BAD_VALUE, at->node->position,
-                         "'%s' must have from %.0f to %.0f items, not %zu", at->key,
-                         at->type->least, at->type->most, length);
+                         "'%s' must have from %.0f to %.0f items", at->key, at->type->least,
+                         at->type->most);
 }
 
 static bool read_items(const reading *at, const config_node *items, any_list *list) {

@@ -7,8 +7,15 @@
 #include "config/scalar.h"
 
 enum {
+    MOST_LANGUAGES = 1000,
+    MOST_PROPERTIES = 1000,
     LONGEST_PROPERTY_NAME = 256,
 };
+
+static bool is_within_limit(const reading *at, size_t count, size_t most) {
+    return count <= most || reader_report(at->reader, CODE_CONFIG_LIMIT, at->node->position,
+                                          "'%s' is past the limit of %zu entries", at->key, most);
+}
 
 /* "en_GB" as "en-GB", and "" for the text that serves every other language. NULL if it is no tag.
  */
@@ -68,7 +75,8 @@ bool read_translations(const reading *at, config_translations *translations) {
                             translations);
         }
     }
-    return translations->list.count > 0;
+    return translations->list.count > 0 &&
+           is_within_limit(at, translations->list.count, MOST_LANGUAGES);
 }
 
 static bool is_number(const config_node *node, double *number) {
@@ -163,5 +171,5 @@ bool read_properties(const reading *at, config_properties *properties) {
     map names = {0};
     add_properties(at->reader, at->node, "", &names, properties);
     ARRAY_SORT(&properties->list, property_compare);
-    return true;
+    return is_within_limit(at, properties->list.count, MOST_PROPERTIES);
 }

@@ -153,11 +153,12 @@ bool read_layers(const reading *at, int64_t *bits) {
         *bits = is_all ? UINT32_MAX : 0;
         return true;
     }
-    if (at->node->kind == NODE_MAPPING) {
+    const config_node *list = at->node->kind == NODE_LIST
+                                  ? at->node
+                                  : node_split(at->reader->memory, at->node, ", []", LAYER_COUNT);
+    if (at->node->kind == NODE_MAPPING || list->entries.count > LAYER_COUNT) {
         return reading_refuse(at, "a list of layer numbers, all or none", "");
     }
-    const config_node *list =
-        at->node->kind == NODE_LIST ? at->node : node_split(at->reader->memory, at->node, ", []");
     for (size_t i = 0; i < list->entries.count; i++) {
         reading item = {at->reader, &layer, at->key, list->entries.items[i].value};
         int64_t number = 1;
@@ -191,8 +192,9 @@ static bool refuse_vector(const reading *at) {
 
 bool read_vector(const reading *at, config_vector *vector) {
     size_t length = at->type->length;
-    const config_node *parts =
-        at->node->kind == NODE_SCALAR ? node_split(at->reader->memory, at->node, ", ()") : at->node;
+    const config_node *parts = at->node->kind == NODE_SCALAR
+                                   ? node_split(at->reader->memory, at->node, ", ()", length)
+                                   : at->node;
     bool is_uniform =
         at->type->has_shorthand && at->node->kind == NODE_SCALAR && parts->entries.count == 1;
     if (parts->entries.count != length && !is_uniform) {

@@ -315,6 +315,14 @@ START_TEST(limits_are_enforced) {
     assert_contains(report(), "config-limit: with its aliases expanded");
     read_stage(repeated("", "%TAG !a! b\n", 1000));
     assert_contains(report(), "101:1 config-limit");
+    read_stage(repeated("tags: ", "a,", 1001));
+    assert_contains(report(), "from 0 to 1000 items");
+    buffer properties = {0};
+    for (int i = 0; i <= 1000; i++) {
+        buffer_format(test_memory, &properties, "%s p%d: 1\n", i == 0 ? "properties:\n" : "", i);
+    }
+    read_stage(properties.bytes);
+    assert_contains(report(), "'properties' is past the limit");
     read_stage(repeated("#", "0123456789abcdef", CONFIG_MOST_BYTES / 16));
     assert_contains(report(), "config-limit: the file is larger");
     read_stage(repeated("markers:\n", "- oops\n", 1000));
