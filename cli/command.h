@@ -25,6 +25,7 @@ typedef enum option_kind {
     OPTION_VECTOR,  /* X,Y,Z */
 } option_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables read best in this order */
 typedef struct option {
     const char *name; /* "output" for --output */
     option_kind kind;

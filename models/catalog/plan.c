@@ -8,6 +8,9 @@
 static const double WALK_FACTOR = 1.5;
 static const double WALK_EXTRA = 8;
 
+/* A search's matches bunch in the order by name, and a stage that it rejects costs no probe. */
+static const double SEARCH_WALK_FACTOR = 3;
+
 static int64_t clamp_to_integer(size_t count) {
     return (uint64_t)count > INT64_MAX ? INT64_MAX : (int64_t)count;
 }
@@ -112,7 +115,8 @@ int64_t plan_walk_length(const plan *route) {
     if (smallest == 0 || (wanted + 1) * stages_per_match(route) > smallest) {
         return 0;
     }
-    return (int64_t)((wanted * WALK_FACTOR + WALK_EXTRA) * stages_per_match(route));
+    double length = (wanted * WALK_FACTOR + WALK_EXTRA) * stages_per_match(route);
+    return (int64_t)(route->search != NULL ? length * SEARCH_WALK_FACTOR : length);
 }
 
 static void add_stretch(const plan *route, query *builder) {
