@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
+
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -32,18 +32,18 @@ typedef struct streams {
     int input, output, errors;
 } streams;
 
-/* Only the child calls this, so its memory is never freed. */
-static char **argument_vector(const child_options *options) {
-    arena memory = {0};
-    char **words = ARENA_NEW(&memory, char *, options->argument_count + 2);
-    words[0] = text_copy(&memory, options->program);
+static char **argument_vector(arena *memory, const child_options *options) {
+    char **words = ARENA_NEW(memory, char *, options->argument_count + 2);
+    words[0] = text_copy(memory, options->program);
     for (size_t i = 0; i < options->argument_count; i++) {
-        words[i + 1] = text_copy(&memory, options->arguments[i]);
+        words[i + 1] = text_copy(memory, options->arguments[i]);
     }
     return words;
 }
 
-static _Noreturn void become(const child_options *options, streams ends, pid_t parent) {
+/* It runs in the parent's memory, so it makes system calls and nothing else. */
+static _Noreturn void become(const child_options *options, char **words, streams ends,
+                             pid_t parent) {
     /* The parent may have died before the request to die with it. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
         _exit(EXIT_CANNOT_RUN);
@@ -57,9 +57,19 @@ static _Noreturn void become(const child_options *options, streams ends, pid_t p
     dup2(ends.input, STDIN_FILENO);
     dup2(ends.output, STDOUT_FILENO);
     dup2(ends.errors, STDERR_FILENO);
-    execv(options->program, argument_vector(options));
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", options->program, strerror(errno));
+    execv(options->program, words);
     _exit(EXIT_CANNOT_RUN);
+}
+
+/* fork would copy the page tables of a large build for every import, which makes the build
+ * quadratic. posix_spawn cannot set limits, or tie the child's life to ours. */
+static pid_t spawn(const child_options *options, char **words, streams ends) {
+    pid_t parent = getpid();
+    pid_t id = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+    if (id == 0) {
+        become(options, words, ends, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
+    }
+    return id;
 }
 
 /* A file and not a pipe, so that no size of message can block the parent. */
@@ -83,14 +93,14 @@ stagedb_status child_start(const child_options *options, child *process, stagedb
     int pipe_ends[2] = {-1, -1};
     int input = input_file_create(&options->input);
     int errors = memfd_create("errors", MFD_CLOEXEC);
-    bool is_prepared = input >= 0 && errors >= 0 && pipe2(pipe_ends, O_CLOEXEC) == 0;
-    pid_t parent = getpid();
-    pid_t id = is_prepared ? fork() : -1;
-    if (id == 0) {
-        become(options, (streams){input, pipe_ends[1], errors}, parent);
-    }
+    bool is_prepared = input >= 0 && errors >= 0 && pipe2(pipe_ends, O_CLOEXEC) == 0 &&
+                       access(options->program, X_OK) == 0;
+    arena scratch = {0};
+    char **words = argument_vector(&scratch, options);
+    pid_t id = is_prepared ? spawn(options, words, (streams){input, pipe_ends[1], errors}) : -1;
     stagedb_status status =
         id > 0 ? STAGEDB_OK : error_from_errno(error, options->program, "run it");
+    arena_release(&scratch);
     close_if_open(input);
     close_if_open(pipe_ends[1]);
     if (status != STAGEDB_OK) {
