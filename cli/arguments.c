@@ -25,6 +25,7 @@ static const option globals[] = {
     {"version", OPTION_FLAG, .help = "show the version"},
 };
 const option_table global_options = OPTIONS(globals);
+static const option *const FOLDER_OPTION = &globals[0];
 
 static void add_options(arena *memory, option_list *list, option_table table) {
     for (size_t i = 0; i < table.count; i++) {
@@ -179,7 +180,7 @@ exit_status arguments_complete(invocation *call) {
         return EXIT_USAGE;
     }
     if (text_equal(call->command->operands, "[FOLDER]") && call->operands.count > 0) {
-        option_value folder = {option_find(call, "-C"), .text = call->operands.items[0]};
+        option_value folder = {FOLDER_OPTION, .text = call->operands.items[0]};
         if (add_value(call, "the folder", folder) != EXIT_DONE) {
             return EXIT_USAGE;
         }
