@@ -3,7 +3,6 @@
 
 #include <signal.h>
 
-#include "cli/catalog.h"
 #include "daemon/pipeline/stop.h"
 #include "daemon/pipeline/wording.h"
 
@@ -85,13 +84,6 @@ void build_run_print(build_run *run) {
                report->imported, report->reused, count_unchanged(report), report->removed,
                report->failed);
     }
-}
-
-stagedb_status command_require_catalog(const invocation *call, stagedb_error *error) {
-    stagedb_catalog *catalog = NULL;
-    stagedb_status status = command_open_catalog(call, &catalog, error);
-    stagedb_catalog_close(catalog);
-    return status;
 }
 
 static json_t *json_place(int32_t number) {

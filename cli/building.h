@@ -32,9 +32,6 @@ void build_run_print(build_run *run);
 json_t *build_run_json(const build_run *run);
 exit_status build_run_status(const build_run *run);
 
-/* Fails, with the cure, unless the store has been built. */
-stagedb_status command_require_catalog(const invocation *call, stagedb_error *error);
-
 json_t *json_problems(const ledger_diagnostic *problems, size_t count, bool is_strict);
 
 #endif

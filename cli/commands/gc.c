@@ -2,7 +2,7 @@
 
 #include "daemon/pipeline/gc.h"
 #include "base/program/path.h"
-#include "cli/building.h"
+#include "cli/catalog.h"
 #include "daemon/pipeline/project.h"
 #include "daemon/pipeline/wording.h"
 
@@ -25,7 +25,9 @@ static double project_grace_seconds(const invocation *call) {
 static stagedb_status collect(const invocation *call, gc_policy policy, gc_report *report,
                               stagedb_error *error) {
     /* Without a catalog everything would look unused, and the cache could still rebuild it. */
-    stagedb_status status = command_require_catalog(call, error);
+    database *db = NULL;
+    stagedb_status status = command_open_database(call, &db, error);
+    database_close(db);
     if (status != STAGEDB_OK) {
         return status;
     }

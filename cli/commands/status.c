@@ -1,11 +1,9 @@
 /* stagedb status */
-#include "base/program/path.h"
 #include "cli/building.h"
+#include "cli/catalog.h"
 #include "daemon/pipeline/daemon_lock.h"
 #include "daemon/pipeline/wording.h"
-#include "models/schema.h"
 #include "models/stage.h"
-#include "models/store.h"
 
 typedef struct store_status {
     bool has_daemon;
@@ -36,11 +34,7 @@ static stagedb_status read_status(const invocation *call, store_status *found,
                                   stagedb_error *error) {
     found->has_daemon = daemon_lock_find_holder(call->store, &found->daemon);
     database *db = NULL;
-    stagedb_status status = command_require_catalog(call, error);
-    if (status == STAGEDB_OK) {
-        const char *path = path_join(call->memory, call->store, STORE_CATALOG);
-        status = database_open(path, &catalog_schema, DATABASE_READ, NULL, &db, error);
-    }
+    stagedb_status status = command_open_database(call, &db, error);
     if (status == STAGEDB_OK) {
         database_begin(db);
         read_tables(db, call->memory, found);

@@ -151,6 +151,19 @@ START_TEST(verify_finds_one_changed_byte_and_repairs_it) {
 }
 END_TEST
 
+START_TEST(verify_only_reads_a_pack_or_a_store_that_is_named_alone) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    SHELL("stagedb -C stages pack -o pack; stagedb --store pack verify; stagedb --store " STORE
+          " verify");
+    assert_stages("a=a.fbx");
+    run_result damaged =
+        run(test_memory,
+            "for blob in pack/blobs/*; do echo >> $blob; done; stagedb --store pack verify");
+    ck_assert_int_eq(damaged.status, 1);
+    assert_contains(damaged.errors, "this file of 'a' is missing or damaged");
+}
+END_TEST
+
 START_TEST(gc_removes_what_is_unused_and_disturbs_no_game) {
     fbx_write_floor("stages/a.fbx", 2, 1);
     BUILD("1 imported");
@@ -202,6 +215,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_damaged_catalog_is_made_again_from_the_cache, 0,
                         COUNT_OF(catalog_damage));
     tcase_add_test(tests, verify_finds_one_changed_byte_and_repairs_it);
+    tcase_add_test(tests, verify_only_reads_a_pack_or_a_store_that_is_named_alone);
     tcase_add_test(tests, gc_removes_what_is_unused_and_disturbs_no_game);
     tcase_add_test(tests, builds_keep_the_cache_within_its_budget);
 }
