@@ -9,11 +9,12 @@ static double wrap(double seconds, double period) {
     return remainder < 0 ? remainder + period : remainder;
 }
 
-static double time_within_take(stagedb_loop loop, double duration, double seconds) {
-    if (loop == STAGEDB_LOOP_ONCE || duration == 0) {
+double animation_time(const stagedb_object *object, double seconds) {
+    double duration = object->duration;
+    if (object->loop == STAGEDB_LOOP_ONCE || duration == 0) {
         return seconds;
     }
-    if (loop == STAGEDB_LOOP_PING_PONG) {
+    if (object->loop == STAGEDB_LOOP_PING_PONG) {
         double time = wrap(seconds, 2 * duration);
         return time > duration ? 2 * duration - time : time;
     }
@@ -83,7 +84,7 @@ static stagedb_transform key_transform(const stagedb_key *key) {
 }
 
 stagedb_transform animation_sample(const stagedb_object *object, double seconds, uint32_t *cursor) {
-    double time = time_within_take(object->loop, object->duration, seconds);
+    double time = animation_time(object, seconds);
     uint32_t index = follow_key(object->keys, object->key_count, time, *cursor);
     *cursor = index;
     stagedb_key key = object->keys[index];

@@ -10,4 +10,7 @@
  * at first 0, which is kept between calls only to spare most of them a search. */
 stagedb_transform animation_sample(const stagedb_object *object, double seconds, uint32_t *cursor);
 
+/* The time within its keys that an object shows, by its loop. */
+double animation_time(const stagedb_object *object, double seconds);
+
 #endif

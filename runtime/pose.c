@@ -122,6 +122,7 @@ void stagedb_pose_destroy(stagedb_pose *pose) {
 void stagedb_pose_reset(stagedb_pose *pose) {
     pose->is_at_rest = true;
     pose->time = 0;
+    pose->override_count++;
     for (uint32_t i = 0; i < pose->stage->object_count; i++) {
         pose->objects[i] = (pose_object){0};
         update_transform(pose, i);
@@ -152,6 +153,7 @@ stagedb_status stagedb_pose_override(stagedb_pose *pose, uint32_t object,
     if (local != NULL && !transform_is_finite(local)) {
         return refuse_object(object, "was given a transform that is not finite", error);
     }
+    pose->override_count++;
     pose->objects[object].is_overridden = local != NULL;
     if (local != NULL) {
         pose->objects[object].local = *local;

@@ -22,6 +22,7 @@ struct stagedb_pose {
 
     bool is_at_rest;
     double time;
+    uint64_t override_count; /* grows whenever something other than time may have moved an object */
 
     uint32_t animated_count;
     uint32_t *animated; /* the objects that time moves, in ascending order */

@@ -1,0 +1,54 @@
+/* The options that describe a ball. */
+#include "cli/ball_options.h"
+
+#include <float.h>
+
+const option ball_options[BALL_OPTION_COUNT] = {
+    {"radius", OPTION_NUMBER, "R", .minimum = FLT_MIN, .maximum = FLT_MAX,
+     .help = "the ball's radius in the target's units (default: half a metre)"},
+    {"gravity", OPTION_NUMBER, "G", .maximum = 100,
+     .help = "gravity as a multiple of Earth's (default: 1)"},
+    {"push", OPTION_NUMBER, "G", .maximum = 100,
+     .help = "the acceleration of a full input, likewise (default: 0.75)"},
+    {"rate", OPTION_INTEGER, "N", .minimum = 10, .maximum = 1000,
+     .help = "steps a second (default: 60)"},
+    {"layer", OPTION_INTEGER, "N", .minimum = 1, .maximum = 32, .repeats = true,
+     .help = "a layer that the ball is on (default: 1)"},
+    {"spawn", OPTION_INTEGER, "N", .minimum = 1, .maximum = INT32_MAX,
+     .help = "which of the stage's spawns it starts at (default: 1)"},
+};
+
+bool any_ball_option_given(const invocation *call) {
+    bool is_given = false;
+    for (size_t i = 0; i < BALL_OPTION_COUNT; i++) {
+        is_given = is_given || option_given(call, ball_options[i].name);
+    }
+    return is_given;
+}
+
+stagedb_simulation_options command_simulation_options(const invocation *call) {
+    stagedb_simulation_options options = STAGEDB_SIMULATION_OPTIONS_INIT;
+    options.rate = (uint32_t)option_integer(call, "rate", options.rate);
+    return options;
+}
+
+static uint32_t given_layers(const invocation *call) {
+    uint32_t layers = 0;
+    for (size_t i = 0; i < call->values.count; i++) {
+        const option_value *value = &call->values.items[i];
+        if (text_equal(value->option->name, "layer")) {
+            layers |= UINT32_C(1) << (value->integer - 1);
+        }
+    }
+    return layers;
+}
+
+stagedb_ball_options command_ball_options(const invocation *call) {
+    stagedb_ball_options options = STAGEDB_BALL_OPTIONS_INIT;
+    options.radius = (float)option_number(call, "radius", options.radius);
+    options.gravity = (float)option_number(call, "gravity", options.gravity);
+    options.push = (float)option_number(call, "push", options.push);
+    options.layers = option_given(call, "layer") ? given_layers(call) : options.layers;
+    options.spawn = (uint32_t)option_integer(call, "spawn", 1) - 1;
+    return options;
+}

@@ -1,0 +1,20 @@
+/* The options that describe a ball, which `simulate` plays with and `replay` insists on. */
+#ifndef CLI_BALL_OPTIONS_H
+#define CLI_BALL_OPTIONS_H
+
+#include <stagedb/ball.h>
+
+#include "cli/command.h"
+
+enum {
+    BALL_OPTION_COUNT = 6,
+};
+
+extern const option ball_options[BALL_OPTION_COUNT];
+
+bool any_ball_option_given(const invocation *call);
+
+stagedb_simulation_options command_simulation_options(const invocation *call);
+stagedb_ball_options command_ball_options(const invocation *call);
+
+#endif

@@ -1,0 +1,89 @@
+/* Reading and playing a player's inputs as text. */
+#include "cli/input_script.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/program/file.h"
+
+#define BLANKS " \t\r"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum {
+    LARGEST_FILE = 64 << 20,
+};
+
+/* False unless the line holds three finite numbers and nothing else. */
+static bool read_numbers(const char *line, double numbers[3]) {
+    for (int i = 0; i < 3; i++) {
+        char *end = NULL;
+        numbers[i] = strtod(line, &end);
+        if (end == line || !isfinite(numbers[i]) || strchr(BLANKS, *end) == NULL) {
+            return false;
+        }
+        line = end;
+    }
+    return line[strspn(line, BLANKS)] == '\0';
+}
+
+static int8_t quantise(double push) {
+    return (int8_t)lround(push * STAGEDB_FULL_INPUT);
+}
+
+/* Gives what is wrong with the line, or NULL. */
+static const char *read_line(arena *memory, char *line, input_script *script) {
+    line[strcspn(line, "#")] = '\0';
+    if (line[strspn(line, BLANKS)] == '\0') {
+        return NULL;
+    }
+    double numbers[3];
+    if (!read_numbers(line, numbers)) {
+        return "expected three numbers, TIME X Y, as in '1.5 0 -1'";
+    }
+    size_t count = script->changes.count;
+    if (numbers[0] < 0 || (count > 0 && numbers[0] <= script->changes.items[count - 1].time)) {
+        return "a time must be 0 or more, and later than the one before";
+    }
+    if (fabs(numbers[1]) > 1 || fabs(numbers[2]) > 1) {
+        return "a push must be from -1 to 1 along each axis";
+    }
+    input_change change = {numbers[0], {quantise(numbers[1]), quantise(numbers[2])}};
+    ARRAY_PUSH(memory, &script->changes, change);
+    return NULL;
+}
+
+stagedb_status input_script_read(arena *memory, const char *path, input_script *script,
+                                 stagedb_error *error) {
+    buffer text = {0};
+    stagedb_status status = file_read(memory, path, LARGEST_FILE, &text, error);
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    if (strlen(text.bytes) != text.size) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, path,
+                         "inputs are plain text, with TIME X Y on each line");
+    }
+    char *rest = text.bytes;
+    rest += text_starts_with(rest, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    for (int line = 1; rest != NULL; line++) {
+        const char *fault = read_line(memory, strsep(&rest, "\n"), script);
+        if (fault != NULL) {
+            error_fill(error, STAGEDB_ERROR_ARGUMENT, path, "%s", fault);
+            error->line = line;
+            return STAGEDB_ERROR_ARGUMENT;
+        }
+    }
+    return STAGEDB_OK;
+}
+
+stagedb_input input_script_play(input_script *script, uint64_t step, uint32_t rate) {
+    const input_change *changes = script->changes.items;
+    while (script->played_count < script->changes.count &&
+           round(changes[script->played_count].time * rate) <= (double)step) {
+        script->played_count++;
+    }
+    return script->played_count > 0 ? changes[script->played_count - 1].input
+                                    : (stagedb_input){0, 0};
+}

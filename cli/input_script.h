@@ -1,0 +1,28 @@
+/* A player's inputs as text. Each line is "TIME X Y": from TIME seconds on, push this way. */
+#ifndef CLI_INPUT_SCRIPT_H
+#define CLI_INPUT_SCRIPT_H
+
+#include <stagedb/ball.h>
+
+#include "base/program/text.h"
+
+typedef struct input_change {
+    double time;
+    stagedb_input input;
+} input_change;
+
+/* Zeroed, it never pushes. */
+typedef struct input_script {
+    ARRAY(input_change) changes; /* by ascending time */
+    size_t played_count;
+} input_script;
+
+/* A mistake in the file gives ARGUMENT, with its line. */
+stagedb_status input_script_read(arena *memory, const char *path, input_script *script,
+                                 stagedb_error *error);
+
+/* The input of a step. A change takes effect at the step that starts nearest to its time. Steps
+ * must be asked for in ascending order. */
+stagedb_input input_script_play(input_script *script, uint64_t step, uint32_t rate);
+
+#endif

@@ -1,0 +1,135 @@
+/* Balls that roll on a posed stage, at a fixed rate and with the same bits on every machine.
+ *
+ * A simulation is the clock that a stage's balls share. For each step, advance it once and then
+ * step each ball once. Balls do not touch each other, and each has a run of its own.
+ *
+ * Only creating allocates. Different balls may be stepped on different threads at once, while
+ * nothing changes their simulation or its pose. Pointers must not be NULL unless a call says so. */
+#ifndef STAGEDB_BALL_H
+#define STAGEDB_BALL_H
+
+#include <stagedb/pose.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct stagedb_simulation stagedb_simulation;
+typedef struct stagedb_ball stagedb_ball;
+
+typedef struct stagedb_simulation_options {
+    size_t size;
+    stagedb_allocator allocator;
+    uint32_t rate; /* steps a second, from 10 to 1,000 */
+} stagedb_simulation_options;
+
+typedef struct stagedb_ball_options {
+    size_t size;
+    stagedb_allocator allocator;
+    float radius;    /* in units, from 0.1 mm to 1 km; 0 for half a metre */
+    float gravity;   /* as a multiple of Earth's, from 0 to 100 */
+    float push;      /* the acceleration of a full input, likewise */
+    uint32_t layers; /* it hits the solids on these layers, and sensors notice it by them */
+    /* Which of the stage's spawns it starts at, counted from 0, or STAGEDB_NONE for `position`.
+     * At a spawn it is lifted clear of the floor, and moves as the spawn does. */
+    uint32_t spawn;
+    stagedb_vec3 position; /* of its centre, within 1,000 km of the origin on each axis */
+    stagedb_vec3 velocity; /* in units a second, up to 100 km a second */
+} stagedb_ball_options;
+
+/* clang-format off */
+#define STAGEDB_SIMULATION_OPTIONS_INIT {sizeof(stagedb_simulation_options), {NULL, NULL, NULL}, 60}
+#define STAGEDB_BALL_OPTIONS_INIT {sizeof(stagedb_ball_options), {NULL, NULL, NULL}, 0, 1, 0.75F, \
+    1, 0, {0, 0, 0}, {0, 0, 0}}
+/* clang-format on */
+
+/* The length of an input that pushes with full strength. A longer one pushes no harder. */
+#define STAGEDB_FULL_INPUT 127
+
+/* The player's push during one step, along the world's two level axes. It is in whole numbers so
+ * that a replay holds exactly what was played. */
+typedef struct stagedb_input {
+    int8_t x;
+    int8_t y; /* along Y where Z is up, and along Z where Y is up */
+} stagedb_input;
+
+typedef enum stagedb_outcome {
+    STAGEDB_OUTCOME_RUNNING = 0,
+    STAGEDB_OUTCOME_GOAL = 1,
+    STAGEDB_OUTCOME_FALLOUT = 2,
+    STAGEDB_OUTCOME_TIMEOUT = 3,
+} stagedb_outcome;
+
+/* Later releases may add fields at the end. */
+typedef struct stagedb_ball_state {
+    stagedb_outcome outcome;
+    uint64_t step_count; /* of its own run */
+    double time;         /* step_count / rate */
+    int64_t score;       /* the points of the collectables that it has taken */
+    float radius;
+    stagedb_vec3 position, velocity;
+    /* Radians a second. In any frame, cross(spin, r) is how its surface moves at r from the centre.
+     */
+    stagedb_vec3 spin;
+    stagedb_quaternion rotation; /* how far it has turned, for drawing */
+    uint32_t touching;           /* the last solid that it touched in the step, or STAGEDB_NONE */
+} stagedb_ball_state;
+
+/* Later releases may add kinds: pass over those that you do not know. */
+typedef enum stagedb_event_kind {
+    STAGEDB_EVENT_ENTER = 0, /* began to touch a goal, a fall-out volume or a sensor */
+    STAGEDB_EVENT_LEAVE = 1,
+    STAGEDB_EVENT_COLLECT = 2, /* took a collectable, which for this ball is then gone */
+    STAGEDB_EVENT_HIT = 3,     /* met a bumper, or another solid fast enough to bounce */
+} stagedb_event_kind;
+
+typedef struct stagedb_event {
+    stagedb_event_kind kind;
+    uint32_t object;
+    float speed; /* of a hit, along the normal and relative to the surface; otherwise 0 */
+} stagedb_event;
+
+/* Sets the pose to time 0, and from then on keeps its time. The pose must outlive the simulation,
+ * and stays yours to draw, query and control. `options` may be NULL. On failure *simulation is
+ * NULL, and the status is ARGUMENT or MEMORY. */
+STAGEDB_API stagedb_status stagedb_simulation_create(stagedb_pose *pose,
+                                                     const stagedb_simulation_options *options,
+                                                     stagedb_simulation **simulation,
+                                                     stagedb_error *error);
+
+/* Destroy its balls first. Accepts NULL. */
+STAGEDB_API void stagedb_simulation_destroy(stagedb_simulation *simulation);
+
+/* Moves the stage on by one step. Override, switch and break objects before this call: balls feel
+ * an override as a movement during the step. */
+STAGEDB_API void stagedb_simulation_advance(stagedb_simulation *simulation);
+
+/* Starts a run, at any step of the simulation. `options` may be NULL. On failure *ball is NULL,
+ * and the status is ARGUMENT, MEMORY, or NOT_FOUND if the stage has no such spawn. */
+STAGEDB_API stagedb_status stagedb_ball_create(const stagedb_simulation *simulation,
+                                               const stagedb_ball_options *options,
+                                               stagedb_ball **ball, stagedb_error *error);
+
+/* Accepts NULL. */
+STAGEDB_API void stagedb_ball_destroy(stagedb_ball *ball);
+
+/* Takes the ball through the step that its simulation last advanced by. Returns the number of
+ * events, and writes the first `capacity` of them: the hits, and then the rest by object. `events`
+ * may be NULL if `capacity` is 0. Once the run has ended, this does nothing. */
+STAGEDB_API size_t stagedb_ball_step(stagedb_ball *ball, stagedb_input input, stagedb_event *events,
+                                     size_t capacity);
+
+/* The pointer lasts as long as the ball, and what it points to follows the ball. */
+STAGEDB_API const stagedb_ball_state *stagedb_ball_describe(const stagedb_ball *ball);
+
+/* Whether this ball has taken a collectable. False for any other index. */
+STAGEDB_API bool stagedb_ball_has_collected(const stagedb_ball *ball, uint32_t object);
+
+/* A hash of the exact motion, time, score and outcome, to notice when two machines disagree. */
+STAGEDB_API uint64_t stagedb_ball_hash(const stagedb_ball *ball);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

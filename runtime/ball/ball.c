@@ -1,0 +1,127 @@
+/* Creating a ball, placing it at its spawn, and reading its state. */
+#include "runtime/ball/ball.h"
+
+#include "base/allocator.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/transform.h"
+#include "runtime/ball/settings.h"
+
+/* The cosine of the steepest slope that counts as a floor: 60 degrees. */
+#define STEEPEST_FLOOR 0.5F
+
+static uint32_t find_spawn(const stagedb_stage *stage, uint32_t number) {
+    uint32_t object = stagedb_stage_find_role(stage, STAGEDB_ROLE_SPAWN, 0);
+    for (; number > 0 && object != STAGEDB_NONE; number--) {
+        object = stagedb_stage_find_role(stage, STAGEDB_ROLE_SPAWN, object + 1);
+    }
+    return object;
+}
+
+/* Designers snap a spawn to the floor, where a ball's centre cannot be. */
+static precise spawn_position(const stagedb_ball *ball) {
+    const stagedb_pose *pose = ball->simulation->pose;
+    vec3 up = ball->simulation->frame->up;
+    vec3 origin = transform_column(stagedb_pose_world(pose, ball->spawn), 3);
+    float radius = ball->settings.radius;
+    stagedb_filter filter = STAGEDB_FILTER_INIT;
+    filter.layers = ball->settings.layers;
+    filter.flags = STAGEDB_FILTER_CULL_BACK;
+    stagedb_hit floor;
+    if (!stagedb_cast_segment(pose, vec3_add_scaled(origin, up, radius),
+                              vec3_add_scaled(origin, up, -radius / STEEPEST_FLOOR), &filter,
+                              &floor) ||
+        vec3_dot(floor.normal, up) < STEEPEST_FLOOR) {
+        return precise_from(origin);
+    }
+    double height = precise_dot(precise_between(floor.position, origin), precise_from(up));
+    double lift = double_max((double)radius / vec3_dot(floor.normal, up) - height, 0);
+    return precise_add_scaled(precise_from(origin), precise_from(up), lift);
+}
+
+static stagedb_ball *ball_allocate(const stagedb_simulation *simulation,
+                                   const stagedb_ball_options *settings) {
+    uint32_t words = object_set_words(simulation->pose->stage->object_count);
+    stagedb_ball *ball = allocator_allocate(&settings->allocator, 1,
+                                            sizeof *ball + (size_t)words * 3 * sizeof(uint64_t));
+    if (ball != NULL) {
+        ball->simulation = simulation;
+        ball->settings = *settings;
+        ball->inside = (object_set){ball->set_words, words};
+        ball->collected = (object_set){ball->inside.words + words, words};
+        ball->nearby = (object_set){ball->collected.words + words, words};
+    }
+    return ball;
+}
+
+static void ball_start(stagedb_ball *ball, uint32_t spawn) {
+    ball->first_step = ball->simulation->step_count;
+    ball->spawn = spawn;
+    ball->work_limit = UINT64_MAX;
+    ball->position =
+        spawn != STAGEDB_NONE ? spawn_position(ball) : precise_from(ball->settings.position);
+    ball->velocity = precise_from(ball->settings.velocity);
+    ball->state = (stagedb_ball_state){
+        .radius = ball->settings.radius,
+        .rotation.w = 1,
+        .touching = STAGEDB_NONE,
+    };
+    ball_publish(ball);
+}
+
+stagedb_status stagedb_ball_create(const stagedb_simulation *simulation,
+                                   const stagedb_ball_options *options, stagedb_ball **ball,
+                                   stagedb_error *error) {
+    if (ball != NULL) {
+        *ball = NULL;
+    }
+    if (ball == NULL || simulation == NULL) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL, "the simulation or the ball is NULL");
+    }
+    const stagedb_stage *stage = simulation->pose->stage;
+    stagedb_ball_options settings = ball_settings(options, stage->info.frame);
+    const char *fault = ball_settings_fault(&settings, stage->info.frame);
+    if (fault != NULL) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL, "%s", fault);
+    }
+    uint32_t spawn = find_spawn(stage, settings.spawn);
+    if (spawn == STAGEDB_NONE && settings.spawn != STAGEDB_NONE) {
+        return ERROR_SET(error, STAGEDB_ERROR_NOT_FOUND, NULL, "the stage has no %s",
+                         settings.spawn == 0 ? "spawn" : "spawn of that number");
+    }
+    *ball = ball_allocate(simulation, &settings);
+    if (*ball == NULL) {
+        return ERROR_NO_MEMORY(error);
+    }
+    ball_start(*ball, spawn);
+    return STAGEDB_OK;
+}
+
+void stagedb_ball_destroy(stagedb_ball *ball) {
+    if (ball != NULL) {
+        stagedb_allocator allocator = ball->settings.allocator;
+        allocator_release(&allocator, ball);
+    }
+}
+
+void ball_publish(stagedb_ball *ball) {
+    ball->state.time = (double)ball->state.step_count / ball->simulation->options.rate;
+    ball->state.position = precise_round(ball->position);
+    ball->state.velocity = precise_round(ball->velocity);
+    ball->state.spin = precise_round(ball->spin);
+}
+
+const stagedb_ball_state *stagedb_ball_describe(const stagedb_ball *ball) {
+    return &ball->state;
+}
+
+bool stagedb_ball_has_collected(const stagedb_ball *ball, uint32_t object) {
+    return object_set_has(ball->collected, object);
+}
+
+uint64_t stagedb_ball_hash(const stagedb_ball *ball) {
+    const stagedb_ball_state *state = &ball->state;
+    const precise motion[] = {ball->position, ball->velocity, ball->spin};
+    const uint64_t run[] = {state->step_count, (uint64_t)state->score, state->outcome};
+    return hash_bytes(motion, sizeof motion, hash_bytes(run, sizeof run, 0));
+}

@@ -1,0 +1,123 @@
+/* Asking the trees for a step's candidates, and asking again once a hit has moved the ball. */
+#include "runtime/ball/candidates.h"
+
+#include "runtime/collision/id_list.h"
+
+/* A query reaches this far past the ball, so that the small push of a resting contact needs no
+ * second one. */
+#define SLACK_IN_RADII (1.0 / 32)
+
+#define NO_MORE_KEYS UINT64_MAX
+
+void candidates_start(candidates *list, ball_step *step) {
+    list->step = step;
+    list->first_key = list->end_key = 0;
+}
+
+/* A trace that stays within the ball adds nothing to the sphere's candidates. */
+static bool is_short_trace(const ball_step *step, precise from) {
+    return precise_is_within(precise_subtract(from, step->ball->position), step->radius);
+}
+
+/* The first moving object, from `first` on, that needs a trace of its own, or STAGEDB_NONE. */
+static uint32_t next_swift_object(const ball_step *step, uint32_t first) {
+    const stagedb_simulation *simulation = step->simulation;
+    for (uint32_t i = 0; i < simulation->mover_count; i++) {
+        uint32_t object = simulation->movers[i];
+        if (object < first) {
+            continue;
+        }
+        precise from = simulation_carry(simulation, object, step->start);
+        if (!is_short_trace(step, from) &&
+            simulation_may_meet(simulation, object, from, step->ball->position,
+                                step->radius * SLACK_IN_RADII)) {
+            return object;
+        }
+    }
+    return STAGEDB_NONE;
+}
+
+static void add_triangle(candidates *list, stagedb_triangle_id id) {
+    stagedb_triangle triangle;
+    if (!stagedb_triangle_read(list->step->simulation->pose, id, NULL, &triangle)) {
+        return;
+    }
+    precise cross = precise_triangle_cross(triangle.corners);
+    double length = precise_length(cross);
+    if (length > 0) {
+        list->items[list->count++] = (candidate){
+            .key = id_key(id.object, id.triangle),
+            .corners = {triangle.corners[0], triangle.corners[1], triangle.corners[2]},
+            .normal = precise_scale(cross, 1 / length),
+        };
+    }
+}
+
+/* Lists what lies between the list's two keys, and lowers the second if that is too much. */
+static void query(candidates *list, uint32_t object, precise from) {
+    const ball_step *step = list->step;
+    vec3 center = precise_round(list->center);
+    float reach = (float)(step->radius + list->slack + step->tolerance);
+    stagedb_step_shape shape = {center, reach, precise_round(from), center};
+    stagedb_filter filter = STAGEDB_FILTER_INIT;
+    filter.layers = step->ball->settings.layers;
+    filter.object = object;
+    stagedb_triangle_id after = {key_object(list->first_key - 1), (uint32_t)(list->first_key - 1)};
+    stagedb_triangle_id found[CANDIDATES_AT_ONCE];
+    size_t total = step->simulation->list_candidates(step->simulation->pose, &shape,
+                                                     list->first_key > 0 ? &after : NULL, &filter,
+                                                     found, CANDIDATES_AT_ONCE);
+    step->ball->work += total + step->simulation->mover_count;
+    for (size_t i = 0; i < total && id_key(found[i].object, found[i].triangle) < list->end_key;
+         i++) {
+        add_triangle(list, found[i]);
+        if (i + 1 == CANDIDATES_AT_ONCE) {
+            list->end_key = id_key(found[i].object, found[i].triangle) + 1;
+            return;
+        }
+    }
+}
+
+/* One query serves all objects up to the next swift one, which then gets a query to itself. */
+static void refill(candidates *list, uint64_t key) {
+    const ball_step *step = list->step;
+    uint32_t swift = next_swift_object(step, key_object(key));
+    bool is_slow = swift == STAGEDB_NONE && is_short_trace(step, step->start);
+    list->center = step->ball->position;
+    list->slack = is_slow ? step->radius * SLACK_IN_RADII : 0;
+    list->first_key = key;
+    list->count = list->cursor = 0;
+    if (swift == key_object(key)) {
+        list->end_key = id_key(swift + 1, 0);
+        query(list, swift, simulation_carry(step->simulation, swift, step->start));
+    } else {
+        list->end_key = swift != STAGEDB_NONE ? id_key(swift, 0) : NO_MORE_KEYS;
+        query(list, STAGEDB_NONE, step->start);
+    }
+}
+
+static bool covers(const candidates *list, uint64_t key) {
+    return key >= list->first_key && key < list->end_key &&
+           precise_is_within(precise_subtract(list->step->ball->position, list->center),
+                             list->slack);
+}
+
+const candidate *candidates_next(candidates *list, uint64_t key) {
+    stagedb_ball *ball = list->step->ball;
+    ball->work++;
+    for (; key != NO_MORE_KEYS && ball->work <= ball->work_limit; key = list->end_key) {
+        if (!covers(list, key)) {
+            refill(list, key);
+        }
+        if (list->cursor > 0 && list->items[list->cursor - 1].key >= key) {
+            list->cursor = 0;
+        }
+        while (list->cursor < list->count) {
+            const candidate *next = &list->items[list->cursor++];
+            if (next->key >= key) {
+                return next;
+            }
+        }
+    }
+    return NULL;
+}

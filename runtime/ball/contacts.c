@@ -1,0 +1,191 @@
+/* Two passes over the triangles, each in ascending order of id: first faces, then rims, which are
+ * edges and corners. Each hit moves the ball at once, and later triangles see it there. */
+#include "runtime/ball/contacts.h"
+
+#include "runtime/ball/candidates.h"
+#include "runtime/ball/response.h"
+#include "runtime/collision/geometry.h"
+#include "runtime/collision/triangle.h"
+
+/* A trace that passes a triangle by less than this share of its coordinates hits it, so that none
+ * slips through a crack that rounding made. Queries allow for four times as much. */
+#define CRACK_SHARE 0x1p-21F
+
+#define NOT_CROSSED 2.0
+
+enum {
+    MOST_PLANES = 64,
+};
+
+/* Touches the ball at a contact, and faces its centre. */
+typedef struct tangent_plane {
+    precise point, normal;
+} tangent_plane;
+
+typedef struct collision {
+    ball_step *step;
+    candidates nearby;
+    size_t hit_count;
+    tangent_plane planes[MOST_PLANES]; /* of the first hits */
+} collision;
+
+/* A triangle's nearest point to the ball's centre. */
+typedef struct touch {
+    tangent_plane plane;
+    double distance;
+    bool is_face;
+} touch;
+
+static double height_above(const candidate *triangle, precise point) {
+    return precise_dot(precise_subtract(point, precise_from(triangle->corners[0])),
+                       triangle->normal);
+}
+
+static precise start_for(const ball_step *step, const candidate *triangle) {
+    return simulation_carry(step->simulation, key_object(triangle->key), step->start);
+}
+
+/* The share of the step at which the centre went through the triangle's front, or NOT_CROSSED. */
+static double crossing(const ball_step *step, const candidate *triangle) {
+    double end_height = height_above(triangle, step->ball->position);
+    if (end_height >= 0) {
+        return NOT_CROSSED;
+    }
+    precise start = start_for(step, triangle);
+    double start_height = height_above(triangle, start);
+    if (start_height < 0) {
+        return NOT_CROSSED;
+    }
+    const vec3 *corners = triangle->corners;
+    double fraction = start_height / (start_height - end_height);
+    vec3 point = precise_round(precise_lerp(start, step->ball->position, fraction));
+    float size = box_magnitude(box_add_point(box_between(corners[0], corners[1]), corners[2]));
+    bool is_inside = triangle_closest_point(corners, point).distance <= size * CRACK_SHARE;
+    return is_inside ? fraction : NOT_CROSSED;
+}
+
+/* False if the ball does not overlap the triangle, or its centre is behind it. */
+static bool find_touch(const ball_step *step, const candidate *triangle, touch *found) {
+    precise center = step->ball->position;
+    double height = height_above(triangle, center);
+    if (!(height >= 0 && height < step->radius)) {
+        return false;
+    }
+    triangle_point nearest = triangle_closest_point(triangle->corners, precise_round(center));
+    precise gap = precise_subtract(center, precise_from(nearest.position));
+    if (nearest.feature == TRIANGLE_FACE ||
+        precise_is_within(precise_across(gap, triangle->normal), step->tolerance)) {
+        precise foot = precise_add_scaled(center, triangle->normal, -height);
+        *found = (touch){{foot, triangle->normal}, height, true};
+        return true;
+    }
+    double distance = precise_length(gap);
+    *found = (touch){
+        {precise_from(nearest.position), precise_scale(gap, 1 / distance)}, distance, false};
+    return distance < step->radius;
+}
+
+/* Sets the ball down on the plane's point. */
+static void hit(collision *state, uint32_t object, tangent_plane plane) {
+    ball_step *step = state->step;
+    precise center = precise_add_scaled(plane.point, plane.normal, step->radius);
+    respond_to_hit(step, object, center, plane.normal);
+    if (state->hit_count < MOST_PLANES) {
+        state->planes[state->hit_count] = plane;
+    }
+    state->hit_count++;
+}
+
+/* Goes back along the trace to where the ball first touched the triangle's plane. Sliding on from
+ * there could take it through a triangle that has had its turn. */
+static tangent_plane first_touch(const ball_step *step, const candidate *triangle) {
+    precise start = start_for(step, triangle);
+    double start_height = height_above(triangle, start);
+    double end_height = height_above(triangle, step->ball->position);
+    double height = double_min(start_height, step->radius);
+    precise center = precise_lerp(start, step->ball->position,
+                                  (start_height - height) / (start_height - end_height));
+    return (tangent_plane){precise_add_scaled(center, triangle->normal, -height), triangle->normal};
+}
+
+/* The triangle that the centre crosses first, or else the lowest id. The pass over faces begins
+ * there, since a ball that is stopped on its way never meets what lies further on. */
+static uint64_t first_obstacle(collision *state) {
+    uint64_t first = 0;
+    double earliest = NOT_CROSSED;
+    const candidate *triangle = NULL;
+    for (uint64_t key = 0; (triangle = candidates_next(&state->nearby, key)) != NULL;) {
+        double fraction = crossing(state->step, triangle);
+        if (fraction < earliest) {
+            earliest = fraction;
+            first = triangle->key;
+        }
+        key = triangle->key + 1;
+    }
+    return first;
+}
+
+static void try_face(collision *state, const candidate *triangle) {
+    touch found;
+    if (crossing(state->step, triangle) < NOT_CROSSED) {
+        hit(state, key_object(triangle->key), first_touch(state->step, triangle));
+    } else if (find_touch(state->step, triangle, &found) && found.is_face) {
+        hit(state, key_object(triangle->key), found.plane);
+    }
+}
+
+/* A ball that rests on a plane cannot touch a point in it or below it. */
+static bool hides(const ball_step *step, const tangent_plane *plane, precise point) {
+    return precise_dot(precise_subtract(point, plane->point), plane->normal) <= step->tolerance;
+}
+
+/* This is what rules out the edges at a seam, and a second hit on one triangle. */
+static bool is_hidden_by_hit(const collision *state, const touch *rim) {
+    for (size_t i = 0; i < state->hit_count; i++) {
+        if (i == MOST_PLANES || hides(state->step, &state->planes[i], rim->plane.point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* On a rail or a ridge no face is hit, and the joint ahead must yield to the edge underneath. */
+static bool is_hidden_by_later(collision *state, const touch *rim, uint64_t key) {
+    for (const candidate *other; (other = candidates_next(&state->nearby, key + 1)) != NULL;) {
+        touch found;
+        if (find_touch(state->step, other, &found) && found.distance < rim->distance &&
+            hides(state->step, &found.plane, rim->plane.point)) {
+            return true;
+        }
+        key = other->key;
+    }
+    return false;
+}
+
+static void try_rim(collision *state, const candidate *triangle) {
+    uint64_t key = triangle->key;
+    touch found;
+    if (find_touch(state->step, triangle, &found) && !found.is_face &&
+        !is_hidden_by_hit(state, &found) && !is_hidden_by_later(state, &found, key)) {
+        hit(state, key_object(key), found.plane);
+    }
+}
+
+typedef void triangle_trial(collision *state, const candidate *triangle);
+
+static void pass(collision *state, uint64_t key, triangle_trial *try_triangle) {
+    for (const candidate *triangle; (triangle = candidates_next(&state->nearby, key)) != NULL;) {
+        key = triangle->key + 1;
+        try_triangle(state, triangle);
+    }
+}
+
+void contacts_resolve(ball_step *step) {
+    collision state; /* not zeroed, which would take longer than many a step */
+    state.step = step;
+    state.hit_count = 0;
+    candidates_start(&state.nearby, step);
+    step->ball->state.touching = STAGEDB_NONE;
+    pass(&state, first_obstacle(&state), try_face);
+    pass(&state, 0, try_rim);
+}

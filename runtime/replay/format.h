@@ -1,0 +1,57 @@
+/* A replay's file: a header, the stage's id, the inputs as holds, and a checksum of all that.
+ * Numbers are little-endian, as in a blob. docs/ball-and-replays.md has the offsets. */
+#ifndef RUNTIME_REPLAY_FORMAT_H
+#define RUNTIME_REPLAY_FORMAT_H
+
+#include <assert.h>
+
+#include <stagedb/replay.h>
+
+#define REPLAY_MAGIC "SDBRPLAY"
+
+enum {
+    REPLAY_FORMAT_VERSION = 1,
+    LONGEST_HOLD = UINT8_MAX,
+};
+
+/* Every version begins like this, and ends with the same checksum. */
+typedef struct replay_signature {
+    char magic[8];
+    uint32_t format_version;
+    uint32_t physics_version;
+} replay_signature;
+
+typedef struct replay_header {
+    replay_signature signature;
+    char gameplay_hash[64];
+    uint32_t frame;
+    uint32_t rate;
+    uint32_t first_step;
+
+    float radius, gravity, push;
+    uint32_t layers;
+    uint32_t spawn;
+    stagedb_vec3 position, velocity;
+
+    uint32_t step_count;
+    uint32_t outcome;
+    int64_t score;
+    uint64_t state_hash;
+
+    uint32_t id_length;
+    uint32_t hold_count;
+} replay_header;
+
+/* One input, kept up for some steps. */
+typedef struct replay_hold {
+    uint8_t step_count;
+    stagedb_input input;
+} replay_hold;
+
+/* hash_bytes of all that comes before it, with the seed 0. */
+typedef uint64_t replay_checksum;
+
+static_assert(sizeof(replay_header) == 168, "the header has no padding");
+static_assert(sizeof(replay_hold) == 3, "a hold has no padding");
+
+#endif

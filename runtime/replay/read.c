@@ -1,0 +1,155 @@
+/* A stranger's bytes into a replay. A checksum is easily forged, so every field is checked too. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/frame.h"
+#include "base/hash.h"
+#include "runtime/ball/settings.h"
+#include "runtime/replay/format.h"
+#include "runtime/replay/replay.h"
+
+static stagedb_status damaged(const char *reason, stagedb_error *error) {
+    return ERROR_SET(error, STAGEDB_ERROR_DAMAGED, NULL, "%s", reason);
+}
+
+/* The checksum comes before the versions, so that damage to one is not taken for a new release. */
+static stagedb_status check_envelope(const char *bytes, size_t size, stagedb_error *error) {
+    replay_signature signature;
+    replay_checksum checksum;
+    if (size < sizeof signature + sizeof checksum || size > STAGEDB_REPLAY_MOST_BYTES ||
+        memcmp(bytes, REPLAY_MAGIC, sizeof signature.magic) != 0) {
+        return damaged("this is not a replay", error);
+    }
+    memcpy(&signature, bytes, sizeof signature);
+    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
+    if (checksum != hash_bytes(bytes, size - sizeof checksum, 0)) {
+        return damaged("the replay's checksum is wrong: it was cut short or changed", error);
+    }
+    if (signature.format_version > REPLAY_FORMAT_VERSION ||
+        signature.physics_version > STAGEDB_PHYSICS_VERSION) {
+        return ERROR_SET(error, STAGEDB_ERROR_VERSION, NULL,
+                         "the replay needs a newer stagedb: it has format %lu and physics %lu",
+                         (unsigned long)signature.format_version,
+                         (unsigned long)signature.physics_version);
+    }
+    if (signature.format_version == 0 || signature.physics_version == 0 ||
+        size < sizeof(replay_header) + sizeof checksum) {
+        return damaged("the replay's header is incomplete", error);
+    }
+    return STAGEDB_OK;
+}
+
+static bool is_hexadecimal(const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if ((text[i] < '0' || text[i] > '9') && (text[i] < 'a' || text[i] > 'f')) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *header_fault(const replay_header *header, const char *bytes, size_t size) {
+    uint64_t stated_size = sizeof *header + (uint64_t)header->id_length +
+                           (uint64_t)header->hold_count * sizeof(replay_hold) +
+                           sizeof(replay_checksum);
+    if (stated_size != size) {
+        return "the replay's size is not the one that its header states";
+    }
+    if (header->id_length > LONGEST_STAGE_ID ||
+        memchr(bytes + sizeof *header, '\0', header->id_length) != NULL ||
+        !is_hexadecimal(header->gameplay_hash, sizeof header->gameplay_hash)) {
+        return "the replay's stage id or gameplay hash is malformed";
+    }
+    if (header->frame >= FRAME_COUNT || header->outcome > STAGEDB_OUTCOME_TIMEOUT) {
+        return "the replay's frame or outcome is unknown";
+    }
+    if ((uint64_t)header->first_step + header->step_count > STAGEDB_REPLAY_MOST_STEPS) {
+        return "the replay is longer than any can be";
+    }
+    return NULL;
+}
+
+static void take_header(stagedb_replay *replay, const replay_header *header) {
+    replay->frame = (stagedb_frame)header->frame;
+    replay->simulation.rate = header->rate;
+    replay->ball.radius = header->radius;
+    replay->ball.gravity = header->gravity;
+    replay->ball.push = header->push;
+    replay->ball.layers = header->layers;
+    replay->ball.spawn = header->spawn;
+    replay->ball.position = header->position;
+    replay->ball.velocity = header->velocity;
+
+    stagedb_replay_info *info = &replay->info;
+    memcpy(info->gameplay_hash, header->gameplay_hash, sizeof header->gameplay_hash);
+    info->physics_version = header->signature.physics_version;
+    info->first_step = header->first_step;
+    info->step_count = header->step_count;
+    info->outcome = (stagedb_outcome)header->outcome;
+    info->score = header->score;
+    info->state_hash = header->state_hash;
+}
+
+/* False unless the holds add up to the replay's steps exactly. */
+static bool take_holds(stagedb_replay *replay, const replay_hold *holds, uint32_t count) {
+    uint32_t step = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (holds[i].step_count == 0 || holds[i].step_count > replay->info.step_count - step) {
+            return false;
+        }
+        for (uint32_t end = step + holds[i].step_count; step < end; step++) {
+            replay->inputs[step] = holds[i].input;
+        }
+    }
+    return step == replay->info.step_count;
+}
+
+static stagedb_status take_contents(stagedb_replay *replay, const replay_header *header,
+                                    const char *bytes, stagedb_error *error) {
+    take_header(replay, header);
+    const char *fault = simulation_settings_fault(&replay->simulation);
+    fault = fault != NULL ? fault : ball_settings_fault(&replay->ball, replay->frame);
+    if (fault != NULL) {
+        return damaged(fault, error);
+    }
+    replay->info.time = (double)header->step_count / header->rate;
+    if (!replay_reserve(replay, header->step_count)) {
+        return ERROR_NO_MEMORY(error);
+    }
+    const replay_hold *holds = (const replay_hold *)(bytes + sizeof *header + header->id_length);
+    if (!take_holds(replay, holds, header->hold_count)) {
+        return damaged("the replay does not have one input for each of its steps", error);
+    }
+    return STAGEDB_OK;
+}
+
+stagedb_status stagedb_replay_read(const void *bytes, size_t size,
+                                   const stagedb_replay_options *options, stagedb_replay **replay,
+                                   stagedb_error *error) {
+    if (replay != NULL) {
+        *replay = NULL;
+    }
+    if (replay == NULL || (bytes == NULL && size > 0)) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL, "the bytes or the replay is NULL");
+    }
+    stagedb_status status = check_envelope(bytes, size, error);
+    if (status != STAGEDB_OK) {
+        return status;
+    }
+    replay_header header;
+    memcpy(&header, bytes, sizeof header);
+    const char *fault = header_fault(&header, bytes, size);
+    if (fault != NULL) {
+        return damaged(fault, error);
+    }
+    *replay = replay_allocate(options, (const char *)bytes + sizeof header, header.id_length);
+    if (*replay == NULL) {
+        return ERROR_NO_MEMORY(error);
+    }
+    status = take_contents(*replay, &header, bytes, error);
+    if (status != STAGEDB_OK) {
+        stagedb_replay_destroy(*replay);
+        *replay = NULL;
+    }
+    return status;
+}
