@@ -1,7 +1,13 @@
-/* stagedb-import: turns one stage into its blob, as protocol/protocol.h describes. */
+/* stagedb-import: turns stages into blobs, as protocol/protocol.h describes.
+ *
+ * Loading assimp takes longer than importing a small stage, so this stays for many requests. Each
+ * is served by a fork, so that no stage can affect another's bytes. */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/program/file.h"
@@ -34,16 +40,62 @@ static bool write_result(const import_job *job) {
     return true;
 }
 
-static bool serve(arena *memory) {
+/* False at the end of the input. */
+static bool read_request(arena *memory, buffer *bytes, import_request *request) {
+    char chunk[64 * 1024];
+    do {
+        ssize_t count = read(STDIN_FILENO, chunk, sizeof chunk);
+        if (count <= 0) {
+            return false;
+        }
+        buffer_append(memory, bytes, chunk, (size_t)count);
+    } while (!import_request_decode(memory, bytes, request));
+    return true;
+}
+
+static _Noreturn void serve(arena *memory, const import_request *request, pid_t parent) {
+    /* The parent may have died before the request to die with it. */
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
+        _exit(EXIT_FAILURE);
+    }
+    import_job *job = import_run(memory, request);
+    bool has_answered = (job->failed || write_outputs(job)) && write_result(job);
+    _exit(has_answered ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+/* If the fork ends badly, this process ends the same way, for the pipeline to see. */
+static int serve_in_fork(arena *memory, const import_request *request) {
+    pid_t self = getpid();
+    pid_t worker = fork();
+    if (worker == 0) {
+        serve(memory, request, self);
+    }
+    int ending = 0;
+    if (worker < 0 || waitpid(worker, &ending, 0) != worker) {
+        fprintf(stderr, "cannot start a process: %s\n", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    if (WIFSIGNALED(ending)) {
+        signal(WTERMSIG(ending), SIG_DFL);
+        raise(WTERMSIG(ending));
+    }
+    return WIFEXITED(ending) ? WEXITSTATUS(ending) : EXIT_FAILURE;
+}
+
+static int serve_all(arena *memory) {
+    int status = EXIT_SUCCESS;
     buffer bytes = {0};
     import_request request;
-    if (!descriptor_read_all(memory, STDIN_FILENO, &bytes) ||
-        !import_request_decode(memory, &bytes, &request)) {
-        fputs("cannot read the request; stagedb and stagedb-import must be of one build\n", stderr);
-        return false;
+    while (status == EXIT_SUCCESS && read_request(memory, &bytes, &request)) {
+        status = serve_in_fork(memory, &request);
+        arena_release(memory);
+        bytes = (buffer){0};
     }
-    import_job *job = import_run(memory, &request);
-    return (job->failed || write_outputs(job)) && write_result(job);
+    if (bytes.size > 0) {
+        fputs("cannot read the request; stagedb and stagedb-import must be of one build\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return status;
 }
 
 int main(int argument_count, char **arguments) {
@@ -55,8 +107,8 @@ int main(int argument_count, char **arguments) {
     } else if (argument_count > 1 || isatty(STDIN_FILENO)) {
         fputs("stagedb-import is run by `stagedb build`; its only option is --version\n", stderr);
         status = 2;
-    } else if (!serve(&memory)) {
-        status = EXIT_FAILURE;
+    } else {
+        status = serve_all(&memory);
     }
     arena_release(&memory);
     return status;

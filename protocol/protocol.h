@@ -1,8 +1,9 @@
 /* What the pipeline and stagedb-import say to each other.
  *
- * The importer reads one request from stdin, writes its files into the request's output folder,
- * writes one result to stdout and exits with 0, whether or not the stage was good. Any other end
- * is a fault of the machine or the importer, and the last line on stderr says which.
+ * The importer reads a request from stdin, writes its files into the request's output folder, and
+ * writes a result to stdout, whether or not the stage was good. It then waits for the next request,
+ * until its input ends. To end without an answer is a fault of the machine or the importer, and
+ * the last line on stderr says which.
  *
  * A result names no path, so that it still holds when the stage is moved, renamed or copied. */
 #ifndef PROTOCOL_PROTOCOL_H

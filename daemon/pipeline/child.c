@@ -1,4 +1,4 @@
-/* A child process that takes a message and answers with one, under limits. */
+/* A child process that is sent messages and answers them, under limits. */
 #include "daemon/pipeline/child.h"
 
 #include <errno.h>
@@ -10,12 +10,12 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/program/clock.h"
-#include "base/program/file.h"
 
 /* The sanitizers reserve terabytes for their own books, which any limit would count. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct streams {
-    int input, output, errors;
+    int channel, errors;
 } streams;
 
 static char **argument_vector(arena *memory, const child_options *options) {
@@ -54,8 +54,8 @@ static _Noreturn void become(const child_options *options, char **words, streams
     if (CAN_LIMIT_MEMORY && options->memory_bytes > 0) {
         setrlimit(RLIMIT_DATA, &(struct rlimit){options->memory_bytes, options->memory_bytes});
     }
-    dup2(ends.input, STDIN_FILENO);
-    dup2(ends.output, STDOUT_FILENO);
+    dup2(ends.channel, STDIN_FILENO);
+    dup2(ends.channel, STDOUT_FILENO);
     dup2(ends.errors, STDERR_FILENO);
     execv(options->program, words);
     _exit(EXIT_CANNOT_RUN);
@@ -72,17 +72,6 @@ static pid_t spawn(const child_options *options, char **words, streams ends) {
     return id;
 }
 
-/* A file and not a pipe, so that no size of message can block the parent. */
-static int input_file_create(const buffer *input) {
-    int file = memfd_create("input", MFD_CLOEXEC);
-    if (file >= 0 &&
-        (!descriptor_write_all(file, input->bytes, input->size) || lseek(file, 0, SEEK_SET) != 0)) {
-        close(file);
-        return -1;
-    }
-    return file;
-}
-
 static void close_if_open(int descriptor) {
     if (descriptor >= 0) {
         close(descriptor);
@@ -90,37 +79,55 @@ static void close_if_open(int descriptor) {
 }
 
 stagedb_status child_start(const child_options *options, child *process, stagedb_error *error) {
-    int pipe_ends[2] = {-1, -1};
-    int input = input_file_create(&options->input);
+    /* If it is killed, its own children then come to us to be reaped. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    int ends[2] = {-1, -1};
     int errors = memfd_create("errors", MFD_CLOEXEC);
-    bool is_prepared = input >= 0 && errors >= 0 && pipe2(pipe_ends, O_CLOEXEC) == 0 &&
-                       access(options->program, X_OK) == 0;
+    bool is_prepared = errors >= 0 && access(options->program, X_OK) == 0 &&
+                       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
     arena scratch = {0};
     char **words = argument_vector(&scratch, options);
-    pid_t id = is_prepared ? spawn(options, words, (streams){input, pipe_ends[1], errors}) : -1;
+    pid_t id = is_prepared ? spawn(options, words, (streams){ends[1], errors}) : -1;
     stagedb_status status =
         id > 0 ? STAGEDB_OK : error_from_errno(error, options->program, "run it");
     arena_release(&scratch);
-    close_if_open(input);
-    close_if_open(pipe_ends[1]);
+    close_if_open(ends[1]);
     if (status != STAGEDB_OK) {
         close_if_open(errors);
-        close_if_open(pipe_ends[0]);
+        close_if_open(ends[0]);
         return status;
     }
-    fcntl(pipe_ends[0], F_SETFL, O_NONBLOCK);
-    *process = (child){.id = id, .output_pipe = pipe_ends[0], .errors_file = errors};
+    *process = (child){.id = id, .channel = ends[0], .errors_file = errors};
+    process->seconds = options->seconds;
     process->deadline = clock_seconds() + options->seconds;
     return STAGEDB_OK;
 }
 
+static void send_more(child *process) {
+    buffer *unsent = &process->unsent;
+    if (unsent->size > 0) {
+        ssize_t count =
+            send(process->channel, unsent->bytes, unsent->size, MSG_DONTWAIT | MSG_NOSIGNAL);
+        unsent->bytes += count > 0 ? count : 0;
+        unsent->size -= count > 0 ? (size_t)count : 0;
+    }
+}
+
+void child_send(child *process, buffer message) {
+    process->unsent = message;
+    process->output = (buffer){0};
+    process->deadline = clock_seconds() + process->seconds;
+    send_more(process);
+}
+
 void children_wait(child *const *processes, size_t count, double seconds) {
     arena memory = {0};
-    struct pollfd *pipes = ARENA_NEW(&memory, struct pollfd, count);
+    struct pollfd *channels = ARENA_NEW(&memory, struct pollfd, count);
     for (size_t i = 0; i < count; i++) {
-        pipes[i] = (struct pollfd){.fd = processes[i]->output_pipe, .events = POLLIN};
+        channels[i].fd = processes[i]->channel;
+        channels[i].events = processes[i]->unsent.size > 0 ? POLLIN | POLLOUT : POLLIN;
     }
-    poll(pipes, count, (int)(seconds * 1000));
+    poll(channels, count, (int)(seconds * 1000));
     arena_release(&memory);
 }
 
@@ -137,60 +144,61 @@ static const char *last_line(arena *memory, int file) {
     return line_break != NULL ? line_break + 1 : text;
 }
 
-/* With WNOHANG it may give false. */
-static bool reap(child *process, int flags) {
+/* A child that is already on its way out keeps its own status. */
+static void end(child *process) {
     int ending = 0;
-    pid_t reaped = 0;
-    do {
-        reaped = waitpid(process->id, &ending, flags);
-    } while (reaped < 0 && errno == EINTR);
-    process->has_ended = reaped != 0;
+    kill(-process->id, SIGKILL);
+    while (waitpid(process->id, &ending, 0) < 0 && errno == EINTR) {
+    }
+    while (waitpid(-process->id, NULL, 0) > 0 || errno == EINTR) {
+    }
+    process->has_ended = true;
     process->exit_status = WIFEXITED(ending) ? WEXITSTATUS(ending) : -1;
     process->signal = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
-    return process->has_ended;
 }
 
-static void kill_and_reap(child *process) {
-    /* The group takes its own children along, but does not exist until the child has made it. */
-    kill(-process->id, SIGKILL);
-    kill(process->id, SIGKILL);
-    reap(process, 0);
-}
-
-static void close_streams(const child *process) {
-    close(process->output_pipe);
-    close(process->errors_file);
-}
-
-/* True once the pipe is closed. */
+/* True once the child has closed its end, as it does by ending. */
 static bool read_output(arena *memory, child *process) {
     char chunk[16 * 1024];
     ssize_t count = 0;
-    while ((count = read(process->output_pipe, chunk, sizeof chunk)) > 0) {
+    while ((count = recv(process->channel, chunk, sizeof chunk, MSG_DONTWAIT)) > 0) {
         buffer_append(memory, &process->output, chunk, (size_t)count);
     }
-    return count == 0;
+    return count == 0 || errno == ECONNRESET;
 }
 
 bool child_collect(arena *memory, child *process) {
     if (process->has_ended) {
         return true;
     }
-    if (!read_output(memory, process) || !reap(process, WNOHANG)) {
-        if (clock_seconds() < process->deadline) {
+    send_more(process);
+    size_t heard = process->output.size;
+    if (!read_output(memory, process)) {
+        /* An answer that came while we were busy or suspended is in time. */
+        if (clock_seconds() < process->deadline || process->output.size > heard) {
             return false;
         }
         process->timed_out = true;
-        kill_and_reap(process);
     }
+    end(process);
     process->last_words = last_line(memory, process->errors_file);
-    close_streams(process);
+    close(process->channel);
+    close(process->errors_file);
     return true;
 }
 
-void child_kill(child *process) {
-    if (process->id > 0 && !process->has_ended) {
-        kill_and_reap(process);
-        close_streams(process);
+void child_stop(child *process, double seconds) {
+    if (process->id == 0 || process->has_ended) {
+        return;
     }
+    shutdown(process->channel, SHUT_WR);
+    process->unsent = (buffer){0};
+    process->output = (buffer){0};
+    process->deadline = clock_seconds() + seconds;
+    arena scratch = {0};
+    while (!child_collect(&scratch, process)) {
+        children_wait(&process, 1, seconds);
+    }
+    arena_release(&scratch);
+    *process = (child){.id = process->id, .has_ended = true, .exit_status = -1, .last_words = ""};
 }

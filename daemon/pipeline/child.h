@@ -1,4 +1,4 @@
-/* A child process that takes a message and answers with one, under limits. */
+/* A child process that is sent messages and answers them, under limits. */
 #ifndef DAEMON_PIPELINE_CHILD_H
 #define DAEMON_PIPELINE_CHILD_H
 
@@ -10,27 +10,31 @@ typedef struct child_options {
     const char *program;
     const char *const *arguments;
     size_t argument_count;
-    buffer input;
-    double seconds;
+    double seconds;        /* for its first answer, and for each one after child_send */
     uint64_t memory_bytes; /* 0 for no limit */
 } child_options;
 
 typedef struct child {
     pid_t id;
-    int output_pipe, errors_file;
-    double deadline;
+    int channel; /* its stdin and stdout */
+    int errors_file;
+    double seconds, deadline;
+    buffer unsent;
+    buffer output; /* since the last child_send */
 
     /* Once it has ended: */
     bool has_ended;
     bool timed_out;
     int exit_status; /* -1 if a signal ended it */
     int signal;
-    buffer output;
     const char *last_words; /* its last line on stderr, or "" */
 } child;
 
 /* The child cannot outlive this process, even if that is killed. */
 stagedb_status child_start(const child_options *options, child *process, stagedb_error *error);
+
+/* The message must last until it is answered. This never waits. */
+void child_send(child *process, buffer message);
 
 /* Waits until one of the children has more to say, for `seconds` at most. */
 void children_wait(child *const *processes, size_t count, double seconds);
@@ -38,7 +42,8 @@ void children_wait(child *const *processes, size_t count, double seconds);
 /* Takes what the child has said so far, ends it if it is late, and tells whether it has ended. */
 bool child_collect(arena *memory, child *process);
 
-/* Ends it now, if it has not ended. */
-void child_kill(child *process);
+/* Closes its input, and kills it unless it ends by itself within `seconds`. Accepts a child that
+ * has ended, or is zeroed. */
+void child_stop(child *process, double seconds);
 
 #endif

@@ -98,7 +98,7 @@ static void wait_for_any(const import_queue *queue) {
     arena scratch = {0};
     child **processes = ARENA_NEW(&scratch, child *, queue->running.count);
     for (size_t i = 0; i < queue->running.count; i++) {
-        processes[i] = &queue->running.items[i]->process;
+        processes[i] = queue->running.items[i]->process;
     }
     children_wait(processes, queue->running.count, TICK_SECONDS);
     arena_release(&scratch);

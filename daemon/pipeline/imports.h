@@ -4,7 +4,7 @@
 
 #include "daemon/pipeline/state.h"
 
-/* Brings every open work that is not a course to an end. No importer is left running. */
+/* Brings every open work that is not a course to an end. No job is left running. */
 void imports_run(sync_state *sync);
 
 #endif

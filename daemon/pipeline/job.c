@@ -43,40 +43,68 @@ static buffer encode_request(const sync_state *sync, const import_job *job) {
     return encoded;
 }
 
+static stagedb_status take_importer(sync_state *sync, child **process, stagedb_error *error) {
+    if (sync->idle_importers.count > 0) {
+        *process = sync->idle_importers.items[--sync->idle_importers.count];
+        return STAGEDB_OK;
+    }
+    const child_options options = {
+        .program = path_of_sibling_program(sync->memory, IMPORTER_NAME),
+        .seconds = sync->project.limits.import_seconds,
+        .memory_bytes = sync->project.limits.import_memory_bytes,
+    };
+    *process = ARENA_NEW(sync->memory, child, 1);
+    return child_start(&options, *process, error);
+}
+
+void job_dismiss_importers(sync_state *sync) {
+    const double seconds_to_end = 1;
+    while (sync->idle_importers.count > 0) {
+        child_stop(sync->idle_importers.items[--sync->idle_importers.count], seconds_to_end);
+    }
+}
+
 import_job *job_start(sync_state *sync, work *item) {
     import_job *job = ARENA_NEW(sync->memory, import_job, 1);
     *job = (import_job){.item = item, .key = item->input_key, .last_check = clock_seconds()};
     job->folder = store_path(&sync->store, sync->memory, STORE_INCOMING, job->key.text);
-    const child_options options = {
-        .program = path_of_sibling_program(&item->memory, IMPORTER_NAME),
-        .input = encode_request(sync, job),
-        .seconds = sync->project.limits.import_seconds,
-        .memory_bytes = sync->project.limits.import_memory_bytes,
-    };
     stagedb_error error;
     if (folder_create(job->folder, &error) != STAGEDB_OK ||
-        child_start(&options, &job->process, &error) != STAGEDB_OK) {
+        take_importer(sync, &job->process, &error) != STAGEDB_OK) {
         add_interruption(item, error.message);
         publish_problems(sync, item);
         return NULL;
     }
+    child_send(job->process, encode_request(sync, job));
     sync->report->imported++;
     return job;
 }
 
-bool job_has_ended(sync_state *sync, import_job *job) {
-    if (child_collect(&job->item->memory, &job->process)) {
-        return true;
-    }
+static bool is_overtaken(sync_state *sync, import_job *job) {
     if (clock_seconds() - job->last_check < CHECK_SECONDS) {
         return false;
     }
     job->last_check = clock_seconds();
-    if (work_confirm_settled(sync, job->item)) {
-        return false;
+    return !work_confirm_settled(sync, job->item);
+}
+
+bool job_has_ended(sync_state *sync, import_job *job) {
+    arena *memory = &job->item->memory;
+    bool has_died = child_collect(memory, job->process);
+    size_t offset = 0;
+    job->has_answer = import_result_decode(memory, &job->process->output, &offset, &job->result);
+    if (has_died) {
+        return true;
     }
-    child_kill(&job->process);
-    return true;
+    if (job->has_answer) {
+        ARRAY_PUSH(sync->memory, &sync->idle_importers, job->process);
+        return true;
+    }
+    if (is_overtaken(sync, job)) {
+        child_stop(job->process, 0);
+        return true;
+    }
+    return false;
 }
 
 /* Somebody, or the kernel in need of memory, ended it from outside. */
@@ -86,7 +114,7 @@ static bool was_killed(const child *process) {
 }
 
 static void explain_bad_end(const sync_state *sync, const import_job *job) {
-    const child *process = &job->process;
+    const child *process = job->process;
     const project_limits *limits = &sync->project.limits;
     work *item = job->item;
     const char *file = blamed_file(item);
@@ -126,25 +154,18 @@ static void remember_bad_end(sync_state *sync, const import_job *job) {
     }
 }
 
-static bool read_result(const import_job *job, import_result *result) {
-    size_t offset = 0;
-    return job->process.exit_status == 0 && !job->process.timed_out &&
-           import_result_decode(&job->item->memory, &job->process.output, &offset, result);
-}
-
 /* Gives false with the reason among the work's problems. */
 static bool accept_result(sync_state *sync, const import_job *job) {
     work *item = job->item;
-    import_result result;
     stagedb_error error;
-    if (!read_result(job, &result)) {
+    if (!job->has_answer) {
         explain_bad_end(sync, job);
         remember_bad_end(sync, job);
-    } else if (!cache_result_fits(item, &result)) {
+    } else if (!cache_result_fits(item, &job->result)) {
         add_interruption(item, "the model changed while it was being read");
-    } else if (cache_add(sync, item, &result, job->folder, &error) != STAGEDB_OK) {
+    } else if (cache_add(sync, item, &job->result, job->folder, &error) != STAGEDB_OK) {
         add_interruption(item, error.message);
-    } else if (!publish_result(sync, item, &result)) {
+    } else if (!publish_result(sync, item, &job->result)) {
         add_interruption(item, "its blob could not be read back");
     } else {
         return true;
@@ -164,6 +185,6 @@ void job_finish(sync_state *sync, import_job *job) {
 }
 
 void job_abandon(import_job *job) {
-    child_kill(&job->process);
+    child_stop(job->process, 0);
     folder_remove(job->folder, NULL);
 }

@@ -4,12 +4,15 @@
 
 #include "daemon/pipeline/child.h"
 #include "daemon/pipeline/work.h"
+#include "protocol/protocol.h"
 
 typedef struct import_job {
     work *item;
     content_hash key;
     const char *folder; /* for its output */
-    child process;
+    child *process;
+    bool has_answer;
+    import_result result;
     double last_check;
 } import_job;
 
@@ -24,5 +27,8 @@ void job_finish(sync_state *sync, import_job *job);
 
 /* Ends a job that is still running, and leaves its stage pending. */
 void job_abandon(import_job *job);
+
+/* Ends the importers that were kept for further jobs. */
+void job_dismiss_importers(sync_state *sync);
 
 #endif

@@ -13,6 +13,7 @@
 
 #include "base/program/map.h"
 #include "config/project_config.h"
+#include "daemon/pipeline/child.h"
 #include "daemon/pipeline/store.h"
 #include "daemon/pipeline/sync.h"
 
@@ -35,9 +36,10 @@ typedef struct sync_state {
 
     bool is_audit;
     bool distrusts_rows; /* they are written again, even where their digests are right */
-    map works;           /* by path; all that this sync has taken up */
-    map file_hashes;     /* by path */
-    map lost_stages;     /* the ids of those with a file missing from the store */
+    ARRAY(child *) idle_importers;
+    map works;       /* by path; all that this sync has taken up */
+    map file_hashes; /* by path */
+    map lost_stages; /* the ids of those with a file missing from the store */
     ARRAY(disputed_id) disputed_ids;
 
     ARRAY(sync_event) events; /* waiting for their commit */

@@ -10,6 +10,7 @@
 #include "daemon/pipeline/gc.h"
 #include "daemon/pipeline/identity.h"
 #include "daemon/pipeline/imports.h"
+#include "daemon/pipeline/job.h"
 #include "daemon/pipeline/plan.h"
 #include "daemon/pipeline/project.h"
 #include "daemon/pipeline/publish.h"
@@ -160,7 +161,8 @@ static stagedb_status sync_once(pipeline *line, const sync_request *request, cat
     child question = {0};
     run_steps(&sync, request, check, &question, memory);
 
-    child_kill(&question);
+    child_stop(&question, 0);
+    job_dismiss_importers(&sync);
     for (size_t i = 0; i < sync.works.entries.count; i++) {
         work_close(sync.works.entries.items[i].value);
     }

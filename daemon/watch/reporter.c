@@ -1,7 +1,6 @@
 /* Keeping an HTML report fresh. */
 #include "daemon/watch/reporter.h"
 
-#include "base/program/clock.h"
 #include "base/program/diagnostic.h"
 #include "base/program/path.h"
 
@@ -44,11 +43,6 @@ void reporter_update(reporter *page) {
 }
 
 void reporter_stop(reporter *page) {
-    double deadline = clock_seconds() + LONGEST_STOP_SECONDS;
-    while (page->is_running && clock_seconds() < deadline) {
-        children_wait((child *[]){&page->process}, 1, 0.1);
-        collect(page);
-    }
-    child_kill(&page->process);
+    child_stop(&page->process, LONGEST_STOP_SECONDS);
     arena_release(&page->memory);
 }

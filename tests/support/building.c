@@ -89,15 +89,18 @@ float floor_height(const char *store, const char *id) {
 }
 
 void install_wrapped_importer(arena *memory, const char *prelude) {
-    write_text("tools/stagedb-import",
-               text_format(memory,
-                           "#!/bin/sh\n"
-                           "real=\"$STAGEDB_BUILD/stagedb-import\"\n"
-                           "[ \"$1\" = --version ] && exec \"$real\" --version\n"
-                           "request=/proc/self/fd/0\n"
-                           "%s\n"
-                           "exec \"$real\"\n",
-                           prelude));
+    write_text(
+        "tools/stagedb-import",
+        text_format(memory,
+                    "#!/bin/sh\n"
+                    "real=\"$STAGEDB_BUILD/stagedb-import\"\n"
+                    "[ \"$1\" = --version ] && exec \"$real\" --version\n"
+                    "request=request.$$\n"
+                    "while dd bs=64k count=1 of=$request status=none && [ -s $request ]; do\n"
+                    "    %s\n"
+                    "    \"$real\" < $request || exit\n"
+                    "done\n",
+                    prelude));
     run_ok(memory, "chmod +x tools/stagedb-import; "
                    "cp \"$STAGEDB_BUILD/stagedb\" \"$STAGEDB_BUILD/stagedbd\" tools");
 }

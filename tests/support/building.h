@@ -23,8 +23,8 @@ const char *stages_in(arena *memory, const char *store);
 /* How far above the origin a ray from high up meets a stage of a store, in Blender's metres. */
 float floor_height(const char *store, const char *id);
 
-/* Makes a folder "tools" with stagedb and stagedbd, whose importer is a shell script: it runs
- * `prelude` with the request in the file $request, and then the real importer. */
+/* Makes a folder "tools" with stagedb and stagedbd, whose importer is a shell script: for each
+ * request, which is in the file $request, it runs `prelude` and then the real importer. */
 void install_wrapped_importer(arena *memory, const char *prelude);
 
 /* What to put before a command so that it runs without root's power to read everything. */
