@@ -60,13 +60,18 @@ static impression look_unturned(const model *source, affine world, double unit) 
     return sum;
 }
 
-/* Blender's exporter corrects an object that has a grandparent wrongly, so the file itself
- * is not the scene. */
-static void warn_of_grandchildren(const model *source) {
+/* With "Apply Transform", Blender leaves the inverse of its correction on each object that has a
+ * grandparent, so the file itself is not the scene. Add-ons that rewrite vertices do not. */
+static void warn_of_grandchildren(const model *source, double unit) {
     for (size_t i = 0; i < source->nodes.count; i++) {
         const model_node *node = &source->nodes.items[i];
-        if (node->parent != STAGEDB_NONE &&
-            source->nodes.items[node->parent].parent != STAGEDB_NONE) {
+        if (node->parent == STAGEDB_NONE ||
+            source->nodes.items[node->parent].parent == STAGEDB_NONE) {
+            continue;
+        }
+        bool is_shrunk = triple_length(node->local.axes[0]) < 10 * unit;
+        bool is_turned = !is_straight(&node->local, 0) || !is_straight(&node->local, 2);
+        if (unit < 0.1 ? is_shrunk : is_turned) {
             import_report(source->job, CODE_APPLY_TRANSFORM, source->place,
                           "the model seems to be exported with 'Apply Transform', which misplaces "
                           "objects that have a grandparent, such as '%s'; export without it",
@@ -92,7 +97,7 @@ static affine choose_local(const model *source, affine world) {
     bool is_rewritten =
         rewritten.straight_axes > unturned.straight_axes && rewritten.oddness < unturned.oddness;
     if (is_rewritten && source->from_blender) {
-        warn_of_grandchildren(source);
+        warn_of_grandchildren(source, triple_length(world.axes[0]));
     }
     return is_rewritten ? world : affine_uniform_scaling(unit);
 }

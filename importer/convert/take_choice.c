@@ -23,7 +23,7 @@ typedef enum claim {
 
 typedef struct chooser {
     const model *source;
-    const char *wanted; /* by the config, or NULL */
+    const char *wanted; /* by the config, if this model has it; else NULL */
     map owners;         /* the names of the actions that Blender would make for each object */
 } chooser;
 
@@ -196,22 +196,26 @@ static const model_motion *choose(const chooser *work, const model_node *node) {
     return chosen;
 }
 
-static void note_take_names(const model *source, const model_node *node) {
-    import_job *job = source->job;
+static void note_take_names(chooser *work, const model_node *node) {
+    import_job *job = work->source->job;
+    const char *wanted = job->settings.take.value;
     for (size_t i = 0; i < node->motions.count; i++) {
         const char *take = node->motions.items[i].take;
-        const char *action = paired_action(source, node, take);
+        const char *action = paired_action(work->source, node, take);
+        if (text_equal(take, wanted) || text_equal(action, wanted)) {
+            work->wanted = wanted;
+        }
         map_put(job->memory, &job->take_names, take, NULL);
         map_put(job->memory, &job->take_names, action != NULL ? action : take, NULL);
     }
 }
 
 const model_motion **takes_choose(const model *source) {
-    chooser work = {.source = source, .wanted = source->job->settings.take.value};
+    chooser work = {.source = source};
     for (size_t i = 0; i < source->nodes.count; i++) {
         if (source->nodes.items[i].motions.count > 0) {
             note_owner(&work, &source->nodes.items[i]);
-            note_take_names(source, &source->nodes.items[i]);
+            note_take_names(&work, &source->nodes.items[i]);
         }
     }
     const model_motion **chosen =

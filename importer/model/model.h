@@ -20,15 +20,18 @@ typedef struct model_motion {
 
 typedef ARRAY(stagedb_property) property_list;
 
+typedef struct material_swap {
+    uint32_t from, to;
+} material_swap;
+
 typedef struct model_node {
     const char *name;
     uint32_t parent; /* a lower index, or STAGEDB_NONE */
     affine local;
     affine geometric; /* moves the node's mesh, but not its children */
     uint32_t mesh;
-    bool has_geometry; /* if only lines or points, which make no mesh */
-    /* For each of the model's materials, the one that this instance has instead; or NULL. */
-    const uint32_t *repainted;
+    bool has_geometry;              /* if only lines or points, which make no mesh */
+    ARRAY(material_swap) repainted; /* where this instance differs from its mesh */
     bool hidden;
     property_list properties; /* its own, then its mesh's; the first of a name counts */
     ARRAY(model_motion) motions;

@@ -195,15 +195,16 @@ START_TEST(a_mesh_of_several_materials_is_one_object_and_instances_keep_their_ow
     mesh.materials = (uint32_t[]){0, 1};
     FBX_WRITE("a.fbx", {"A", .mesh = &mesh, .material_count = 2, .materials = &paints[0]},
               {"B", .mesh = &mesh, .material_count = 2, .materials = &paints[1]},
-              {"C", .mesh = &mesh, FBX_MATERIALS(paints[0], {.name = "Gold"})},
+              {"C", .mesh = &mesh, FBX_MATERIALS(paints[0], {"Gold", .texture = "gold.png"})},
               {"Sky", .mesh = cube(), FBX_MATERIALS(paints[2])});
     const import_job *job = import_stage(test_memory, "a.fbx", "");
     ck_assert_str_eq(material_name(job, "A", 0), "Red");
     ck_assert_str_eq(material_name(job, "A", 1), "Green");
     ck_assert_str_eq(material_name(job, "B", 0), "Green");
     ck_assert_str_eq(material_name(job, "B", 1), "Blue");
-    ck_assert_uint_eq(job->scene.materials.count, 3);
-    assert_contains(import_problems_text(job), "material 'Green' instead of 'Gold'");
+    ck_assert_str_eq(material_name(job, "C", 1), "Gold");
+    ck_assert_uint_eq(job->scene.materials.count, 4);
+    assert_contains(import_problems_text(job), "the textures of 'Gold' are not imported");
 }
 END_TEST
 

@@ -142,6 +142,10 @@ START_TEST(naming_one_of_another_tools_takes_rules_out_the_rest) {
     const import_job *job = import("take: Open");
     ck_assert_uint_eq(import_object(job, "Lift")->keys.count, 0);
     assert_point_near(origin_at(job, "Door", 1), 2, 0, 0);
+
+    FBX_WRITE("b.fbx", {"Fan", SLIDES, .take = "Blow"});
+    job = import_stage(test_memory, "a.fbx b.fbx", "take: Blow");
+    assert_point_near(origin_at(job, "Door", 1), 2, 0, 0);
 }
 END_TEST
 

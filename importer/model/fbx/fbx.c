@@ -2,25 +2,18 @@
  * moved, and its custom properties, come from the file's own records, because assimp changes those
  * without a sign: it loses clockwise turns of more than 180 degrees, zeroes axes that have no
  * curve, binds curves by name, misapplies rotation orders and hides which curves it flattened. */
-#include <string.h>
-
 #include "importer/model/assimp.h"
+#include "importer/model/fbx/instances.h"
 #include "importer/model/fbx/properties.h"
 #include "importer/model/fbx/takes.h"
 
 #define BINARY_MARK "Kaydara FBX Binary"
 
-/* What assimp should find on a node. */
-typedef struct expected_mesh {
-    bool has_faces;
-    text_list materials; /* by slot */
-} expected_mesh;
-
 typedef struct outline {
     model *result;
     fbx_document document;
     ARRAY(fbx_node) sources;
-    ARRAY(expected_mesh) meshes;
+    ARRAY(slot_list) slots;
     uint64_t corner_count;
 } outline;
 
@@ -44,6 +37,11 @@ static bool parse(const model *owner, arena *memory, const buffer *contents, fbx
     if (version >= 1000 && version < 7000) {
         return refuse_variant(owner, text_format(memory, "FBX %d.%d", (int)(version / 1000),
                                                  (int)(version / 100 % 10)));
+    }
+    if (outcome == FBX_WHOLE && is_binary && fbx_child(fbx_child(root, "Objects"), "Audio")) {
+        return import_report(
+            owner->job, CODE_MODEL_UNSUPPORTED, owner->place,
+            "a binary FBX file with audio cannot be read; export it without audio");
     }
     if (outcome == FBX_INCOMPLETE) {
         return model_incomplete(owner, contents);
@@ -99,31 +97,31 @@ static bool is_skinned(const fbx_element *geometry) {
     return false;
 }
 
-static expected_mesh read_attachments(outline *file, const fbx_element *object, model_node *node) {
+/* Gives the object's materials. */
+static slot_list read_attachments(outline *file, const fbx_element *object, model_node *node) {
     model *result = file->result;
-    expected_mesh expected = {0};
+    slot_list slots = {0};
     for (size_t i = 0; i < object->children.count; i++) {
         const fbx_element *child = object->children.items[i].element;
         if (fbx_element_is(child, "Geometry", "Mesh")) {
             const fbx_value *corners =
                 fbx_value_at(fbx_child(child->record, "PolygonVertexIndex"), 0, FBX_ARRAY);
             uint32_t count = corners != NULL ? (uint32_t)corners->integer : 0;
-            expected.has_faces |= count > 0;
+            node->has_geometry |= count > 0;
             file->corner_count += count;
             fbx_read_properties(result, child, &node->properties);
             if (is_skinned(child)) {
                 model_warn_of_skin(result, node->name);
             }
         } else if (fbx_element_is(child, "Material", NULL)) {
-            const char *name = fbx_element_name(&file->document, child);
-            ARRAY_PUSH(result->memory, &expected.materials, text_repair(result->memory, name));
+            ARRAY_PUSH(result->memory, &slots, fbx_read_slot(result, &file->document, child));
         } else if (is_curved_surface(child)) {
             import_report(result->job, CODE_NOT_IMPORTED, result->place,
                           "'%s' is a NURBS surface, which is not imported; convert it to polygons",
                           node->name);
         }
     }
-    return expected;
+    return slots;
 }
 
 static void add_node(outline *file, const fbx_element *object, uint32_t parent) {
@@ -140,7 +138,7 @@ static void add_node(outline *file, const fbx_element *object, uint32_t parent) 
         fbx_property_number(object, "Visibility", 1) == 0 ||
         (!result->from_blender && parent != STAGEDB_NONE && result->nodes.items[parent].hidden);
     fbx_read_properties(result, object, &node.properties);
-    ARRAY_PUSH(result->memory, &file->meshes, read_attachments(file, object, &node));
+    ARRAY_PUSH(result->memory, &file->slots, read_attachments(file, object, &node));
     ARRAY_PUSH(file->document.memory, &file->sources, source);
     ARRAY_PUSH(result->memory, &result->nodes, node);
 }
@@ -203,44 +201,6 @@ static bool read_outline(outline *file, arena *scratch, const buffer *contents) 
            fbx_sample_takes(result, &file->document, file->sources.items);
 }
 
-static uint32_t find_material(const model *owner, const char *name) {
-    for (uint32_t i = 0; i < owner->materials.count; i++) {
-        if (text_equal(owner->materials.items[i].values.name, name)) {
-            return i;
-        }
-    }
-    return STAGEDB_NONE;
-}
-
-/* assimp gives all instances of a mesh the materials of the first, and reads no material that only
- * a later instance has. NULL where the first's are right. */
-static const uint32_t *repaint(const model *owner, const char *object, const text_list *first,
-                               const text_list *own) {
-    uint32_t *repainted = NULL;
-    for (size_t slot = 0; slot < first->count && slot < own->count; slot++) {
-        if (text_equal(first->items[slot], own->items[slot])) {
-            continue;
-        }
-        if (repainted == NULL) {
-            repainted = ARENA_NEW(owner->memory, uint32_t, owner->materials.count);
-            for (uint32_t i = 0; i < owner->materials.count; i++) {
-                repainted[i] = i;
-            }
-        }
-        uint32_t replaced = find_material(owner, first->items[slot]);
-        uint32_t replacement = find_material(owner, own->items[slot]);
-        if (replaced != STAGEDB_NONE && replacement != STAGEDB_NONE) {
-            repainted[replaced] = replacement;
-        } else if (replaced != STAGEDB_NONE) {
-            import_report(owner->job, CODE_NOT_IMPORTED, owner->place,
-                          "'%s' shares a mesh, and gets its material '%s' instead of '%s'; give "
-                          "it a copy of the mesh",
-                          object, first->items[slot], own->items[slot]);
-        }
-    }
-    return repainted;
-}
-
 static bool attach_meshes(const outline *file, const model *surfaces) {
     model *result = file->result;
     if (surfaces->nodes.count != result->nodes.count) {
@@ -248,23 +208,15 @@ static bool attach_meshes(const outline *file, const model *surfaces) {
     }
     result->meshes = surfaces->meshes;
     result->materials = surfaces->materials;
-    const text_list **first_slots =
-        ARENA_NEW(result->memory, const text_list *, result->meshes.count);
-    for (size_t i = 0; i < file->meshes.count; i++) {
+    for (size_t i = 0; i < result->nodes.count; i++) {
         model_node *node = &result->nodes.items[i];
-        const expected_mesh *expected = &file->meshes.items[i];
         node->mesh = surfaces->nodes.items[i].mesh;
-        if (expected->has_faces && !surfaces->nodes.items[i].has_geometry) {
+        if (node->has_geometry && !surfaces->nodes.items[i].has_geometry) {
             return model_damaged(
                 result, text_format(result->memory, "the mesh of '%s' cannot be read", node->name));
         }
-        if (node->mesh != STAGEDB_NONE && first_slots[node->mesh] == NULL) {
-            first_slots[node->mesh] = &expected->materials;
-        } else if (node->mesh != STAGEDB_NONE) {
-            node->repainted =
-                repaint(result, node->name, first_slots[node->mesh], &expected->materials);
-        }
     }
+    fbx_repaint_instances(result, file->slots.items);
     return true;
 }
 

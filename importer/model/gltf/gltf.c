@@ -37,7 +37,8 @@ static bool find_json(const model *owner, const buffer *contents, buffer *json) 
 
 static json_t *parse(const model *owner, const buffer *contents, const buffer *json) {
     json_error_t error;
-    json_t *document = json_loadb(json->bytes, json->size, JSON_DISABLE_EOF_CHECK, &error);
+    json_t *document =
+        json_loadb(json->bytes, json->size, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
     if (document != NULL) {
         return document;
     }
