@@ -1,6 +1,7 @@
 /* The list of steps that turns a request into a blob. */
 #include "importer/import.h"
 
+#include "importer/bake/bake.h"
 #include "importer/blob/blob_write.h"
 #include "importer/steps/lend_meshes.h"
 #include "importer/steps/steps.h"
@@ -36,10 +37,12 @@ static const import_step steps[] = {
     {.run = check_take},
     {.run = add_markers, .joins_previous = true},
     {.run = lend_meshes, .joins_previous = true},
+    {.run = add_masks, .joins_previous = true},
     {.run = link_parents, .joins_previous = true},
     {.run = resolve_options, .joins_previous = true},
     {.run = order_objects},
     {.run = apply_options},
+    {.run = bake_objects},
     {.run = check_scene},
     {.run = add_blob},
 };

@@ -1,0 +1,217 @@
+/* Bakes each object that asks for it: first its slice, then its holes, then its fracture and its
+ * convex collider. Instances with the same mesh and options share the work and the result. */
+#include "importer/bake/bake.h"
+
+#include <inttypes.h>
+
+#include "base/transform.h"
+#include "importer/bake/convex/decompose.h"
+#include "importer/bake/workpiece.h"
+
+typedef struct baked {
+    uint32_t mesh; /* STAGEDB_NONE where the object keeps its own */
+    uint32_t collision_mesh;
+    ARRAY(scene_part) parts;
+} baked;
+
+/* What is baked, apart from the object's options. */
+typedef struct order {
+    uint32_t object;
+    uint32_t mesh;
+    stagedb_collider_kind collider;
+    double tolerance; /* in metres of the object's own space, for convex parts */
+} order;
+
+/* The first option that needs a closed mesh: what it does, and its origin. NULL if there is none.
+ */
+static const char *find_cut(const object_options *options, stagedb_collider_kind collider,
+                            config_origin *origin) {
+    const struct {
+        bool is_asked;
+        config_origin origin;
+        const char *purpose;
+    } cuts[] = {
+        {options->slice.origin.given, options->slice.origin, "sliced"},
+        {options->holes.list.count > 0, options->holes.origin, "given holes"},
+        {options->fracture.origin.given, options->fracture.origin, "fractured"},
+        {collider == STAGEDB_COLLIDER_CONVEX_PARTS, options->collider.origin,
+         "split into convex parts"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
+        if (cuts[i].is_asked) {
+            *origin = cuts[i].origin;
+            return cuts[i].purpose;
+        }
+    }
+    return NULL;
+}
+
+static void add_pieces(workpiece *work, const solid_list *pieces, bool are_fragments,
+                       baked *result) {
+    for (size_t i = 0; i < pieces->count; i++) {
+        scene_part part = workpiece_add_piece(work, &pieces->items[i]);
+        part.is_fragment = are_fragments;
+        ARRAY_PUSH(work->job->memory, &result->parts, part);
+    }
+}
+
+static solid_list find_convex_parts(workpiece *work, double tolerance) {
+    const object_options *options = work->options;
+    size_t limit = (size_t)CONFIG_OR(options->max_parts, DEFAULT_CONVEX_PARTS);
+    decomposition found = decompose(&work->memory, &work->pieces, tolerance * work->metre, limit);
+    /* Whoever sets a limit and no tolerance asks for the best within that limit. */
+    bool wants_tolerance =
+        options->parts_tolerance.origin.given || !options->max_parts.origin.given;
+    if (!found.meets_tolerance && wants_tolerance) {
+        import_report(work->job, CODE_PARTS_LIMIT, workpiece_place(work, options->collider.origin),
+                      "'%s' needs more convex parts than its limit of %zu to stay within %g metres "
+                      "of its mesh; raise 'max_parts' or 'parts_tolerance'",
+                      work->name, limit,
+                      CONFIG_OR(options->parts_tolerance, DEFAULT_PARTS_TOLERANCE));
+    }
+    return found.hulls;
+}
+
+/* The hulls are also the object's parts, unless it has pieces for that. */
+static void add_convex_collider(workpiece *work, const order *task, baked *result) {
+    solid_list hulls = {0};
+    if (task->collider == STAGEDB_COLLIDER_CONVEX) {
+        ARRAY_PUSH(&work->memory, &hulls, workpiece_hull(work));
+    } else {
+        hulls = find_convex_parts(work, task->tolerance);
+    }
+    result->collision_mesh = workpiece_add_hulls(work, hulls.items, hulls.count);
+    if (result->parts.count == 0) {
+        for (size_t i = 0; i < hulls.count; i++) {
+            ARRAY_PUSH(work->job->memory, &result->parts,
+                       workpiece_add_convex_part(work, &hulls.items[i]));
+        }
+    }
+}
+
+static void add_results(workpiece *work, const order *task, baked *result) {
+    const object_options *options = work->options;
+    bool is_convex = task->collider == STAGEDB_COLLIDER_CONVEX;
+    bool has_convex_parts = task->collider == STAGEDB_COLLIDER_CONVEX_PARTS;
+    if (work->is_cut) {
+        result->mesh = workpiece_add_mesh(work, work->pieces.items, work->pieces.count);
+    }
+    if (options->fracture.origin.given) {
+        solid_list cells = workpiece_fracture(work);
+        add_pieces(work, &cells, true, result);
+    } else if (work->is_cut && !has_convex_parts && (!is_convex || work->pieces.count > 1)) {
+        add_pieces(work, &work->pieces, work->pieces.count > 1, result);
+    }
+    if (is_convex || has_convex_parts) {
+        add_convex_collider(work, task, result);
+    } else if (task->collider == STAGEDB_COLLIDER_MESH) {
+        result->collision_mesh = result->mesh;
+    }
+}
+
+static baked bake(import_job *job, const order *task) {
+    baked result = {.mesh = STAGEDB_NONE, .collision_mesh = STAGEDB_NONE};
+    workpiece work = workpiece_start(job, task->object, task->mesh);
+    config_origin origin;
+    const char *purpose = find_cut(work.options, task->collider, &origin);
+    if (purpose == NULL || (workpiece_close(&work, origin, purpose) && workpiece_slice(&work) &&
+                            workpiece_punch(&work))) {
+        add_results(&work, task, &result);
+    }
+    arena_release(&work.memory);
+    return result;
+}
+
+static void spell_vector(arena *memory, buffer *key, const config_vector *vector) {
+    buffer_format(memory, key, " %a %a %a", vector->value[0], vector->value[1], vector->value[2]);
+}
+
+static void spell_material(arena *memory, buffer *key, config_text name) {
+    buffer_format(memory, key, " %s;", name.origin.given ? hash_text(name.value).text : "");
+}
+
+/* Equal for two objects if their results would be. */
+static const char *order_key(arena *memory, const order *task, const object_options *options) {
+    buffer key = {0};
+    buffer_format(memory, &key, "%u %d %a %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, task->mesh,
+                  task->collider, task->tolerance, options->max_parts.value,
+                  options->slice.keep.value, options->fracture.pieces.value,
+                  options->fracture.seed.value);
+    spell_vector(memory, &key, &options->slice.point);
+    spell_vector(memory, &key, &options->slice.normal);
+    spell_material(memory, &key, options->slice.cap_material);
+    spell_material(memory, &key, options->fracture.cap_material);
+    for (size_t i = 0; i < options->holes.list.count; i++) {
+        const hole_settings *hole = &options->holes.list.items[i];
+        for (size_t corner = 0; corner < hole->outline.list.count; corner++) {
+            spell_vector(memory, &key, &hole->outline.list.items[corner]);
+        }
+        spell_vector(memory, &key, &hole->direction);
+        spell_material(memory, &key, hole->cap_material);
+    }
+    return key.bytes;
+}
+
+/* The scale is rounded to 8 bits, so that instances that are only turned have the same. */
+static double local_tolerance(const object_options *options, const stagedb_transform *world) {
+    float scale = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        scale = float_max(scale, vec3_length(transform_column(world, axis)));
+    }
+    int exponent = 0;
+    double digits = round(256 * frexp(scale > 0 && isfinite(scale) ? scale : 1.0, &exponent));
+    return CONFIG_OR(options->parts_tolerance, DEFAULT_PARTS_TOLERANCE) /
+           ldexp(digits / 256, exponent);
+}
+
+static void apply_result(scene_object *object, const baked *result) {
+    if (result->mesh != STAGEDB_NONE && object->mesh != STAGEDB_NONE) {
+        object->mesh = result->mesh;
+    }
+    if (result->collision_mesh != STAGEDB_NONE) {
+        object->collision_mesh = result->collision_mesh;
+    }
+    object->parts.items = result->parts.items;
+    object->parts.count = object->parts.capacity = result->parts.count;
+}
+
+static void bake_object(import_job *job, uint32_t index, const stagedb_transform *world,
+                        arena *memory, map *results) {
+    scene_object *object = &job->scene.objects.items[index];
+    const object_options *options = &job->notes.items[index].options;
+    order task = {index, object->mesh, object->collider, 0};
+    task.mesh = task.mesh != STAGEDB_NONE ? task.mesh : object->collision_mesh;
+    config_origin origin;
+    const char *purpose = find_cut(options, task.collider, &origin);
+    bool has_mesh =
+        task.mesh != STAGEDB_NONE && job->scene.meshes.items[task.mesh].triangle_count > 0;
+    if (!has_mesh && purpose != NULL) {
+        import_report(job, CODE_CUT_MISSES, place_of_option(job, index, origin),
+                      "'%s' has no mesh, so it cannot be %s; name the object that has the mesh",
+                      object->name, purpose);
+    }
+    if (!has_mesh || (purpose == NULL && task.collider != STAGEDB_COLLIDER_CONVEX)) {
+        return;
+    }
+    if (task.collider == STAGEDB_COLLIDER_CONVEX_PARTS) {
+        task.tolerance = local_tolerance(options, world);
+    }
+    const char *key = order_key(memory, &task, options);
+    baked *result = map_get(results, key);
+    if (result == NULL) {
+        result = ARENA_NEW(memory, baked, 1);
+        *result = bake(job, &task);
+        map_put(memory, results, key, result);
+    }
+    apply_result(object, result);
+}
+
+void bake_objects(import_job *job) {
+    arena scratch = {0};
+    map results = {0};
+    const stagedb_transform *worlds = import_world_transforms(job, &scratch);
+    for (uint32_t i = 0; i < job->scene.objects.count; i++) {
+        bake_object(job, i, &worlds[i], &scratch, &results);
+    }
+    arena_release(&scratch);
+}

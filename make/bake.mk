@@ -1,0 +1,6 @@
+# Baked colliders. GEOS is not linked: importer/bake/mask/geos.c loads it when a stage has a mask.
+
+PACKAGES += libqhull-dev libgeos-dev
+IMPORTER_LIBRARIES += -lqhull_r -ldl
+
+$(BUILD)/tests/bench/bake_bench: $(call objects,tests/bench/pipeline/measure.c)
