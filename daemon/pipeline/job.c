@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "base/error.h"
 #include "base/program/clock.h"
 #include "base/program/file.h"
 #include "base/program/path.h"
@@ -69,8 +71,11 @@ import_job *job_start(sync_state *sync, work *item) {
     *job = (import_job){.item = item, .key = item->input_key, .last_check = clock_seconds()};
     job->folder = store_path(&sync->store, sync->memory, STORE_INCOMING, job->key.text);
     stagedb_error error;
-    if (folder_create(job->folder, &error) != STAGEDB_OK ||
-        take_importer(sync, &job->process, &error) != STAGEDB_OK) {
+    /* Not with its parents: if the stage folder has just been moved away, it must not reappear. */
+    stagedb_status status = mkdir(job->folder, 0777) == 0
+                                ? take_importer(sync, &job->process, &error)
+                                : error_from_errno(&error, job->folder, "write to the store");
+    if (status != STAGEDB_OK) {
         add_interruption(item, error.message);
         publish_problems(sync, item);
         return NULL;

@@ -97,7 +97,8 @@ void store_accept_folders(store *opened) {
  */
 static bool holds_something_else(arena *memory, const char *path) {
     text_list names;
-    if (access(path_join(memory, path, STORE_LOCK), F_OK) == 0 ||
+    if (text_equal(path_name(path), STORE_DEFAULT_NAME) ||
+        access(path_join(memory, path, STORE_LOCK), F_OK) == 0 ||
         access(path_join(memory, path, STORE_MANIFESTS), F_OK) == 0 ||
         folder_list(memory, path, &names, NULL) != STAGEDB_OK) {
         return false;

@@ -15,12 +15,14 @@ typedef struct work_input {
 typedef struct work {
     arena memory; /* freed as soon as the work is closed */
     const char *path;
-    bool is_open;
     diagnostics problems;
-
+    bool is_open;
     bool is_course;
-    const char *id; /* that it wants; or NULL */
     bool has_config;
+    bool was_imported;
+    bool should_retry; /* it failed through no fault of its own */
+
+    const char *id; /* that it wants; or NULL */
     stage_config config;
     course_config course;
     text_list models;
@@ -31,9 +33,6 @@ typedef struct work {
     ARRAY(work_input) inputs;
     content_hash input_key;
     uint64_t model_bytes;
-
-    bool was_imported;
-    bool should_retry;
 } work;
 
 /* Takes up a pending source. */

@@ -46,6 +46,12 @@ void hints_add_if_absent(hints *held, const char *path, double quiet_seconds) {
     find_or_add(held, path, clock_seconds() + quiet_seconds);
 }
 
+void hints_add_everything(hints *held, double seconds) {
+    double due = clock_seconds() + seconds;
+    hint *everything = find_or_add(held, "", due);
+    everything->due = fmin(everything->due, due);
+}
+
 bool hints_hold_topic(const hints *held, const char *topic) {
     return map_contains(&held->groups, topic);
 }

@@ -105,7 +105,7 @@ void notifier_stop(notifier *events) {
 /* The library cannot be told reliably of a folder that moved or went, so watch anew. */
 static void start_over(notifier *events) {
     events->is_outdated = true;
-    hints_add_if_absent(events->held, "", AFTER_DELETE_SECONDS);
+    hints_add_everything(events->held, AFTER_DELETE_SECONDS);
 }
 
 static void take_file_event(notifier *events, const char *path, uint32_t mask) {

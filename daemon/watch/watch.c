@@ -69,7 +69,7 @@ static void start_polling(watcher *state) {
     state->polls = true;
     state->line.quiet_seconds = POLL_QUIET_SECONDS;
     notifier_stop(&state->events);
-    hints_add(&state->held, "", 0);
+    hints_add_everything(&state->held, 0);
 }
 
 static void poll_if_inotify_fails(watcher *state, arena *memory) {
@@ -88,7 +88,7 @@ static void renew_watches(watcher *state) {
 }
 
 static void retry_later(watcher *state) {
-    hints_add_if_absent(&state->held, "", state->retry_seconds);
+    hints_add_everything(&state->held, state->retry_seconds);
     state->retry_seconds = fmin(2 * state->retry_seconds, LONGEST_RETRY_SECONDS);
 }
 
@@ -103,7 +103,7 @@ static void schedule_next(watcher *state, const sync_report *report, bool has_fa
     }
     if (state->polls) {
         double pause = fmax(SHORTEST_POLL_SECONDS, POLL_PAUSE_FACTOR * report->survey_seconds);
-        hints_add_if_absent(&state->held, "", fmin(pause, LONGEST_POLL_SECONDS));
+        hints_add_everything(&state->held, fmin(pause, LONGEST_POLL_SECONDS));
     }
 }
 
@@ -159,10 +159,10 @@ static bool heartbeat(watcher *state) {
     state->next_heartbeat = clock_seconds() + HEARTBEAT_SECONDS;
     if (stamp_of_folder_identity(state->options->folder) != state->folder_stamp) {
         renew_watches(state);
-        hints_add(&state->held, "", 0);
+        hints_add_everything(&state->held, 0);
     }
     if (store_is_disturbed(state->options->store)) {
-        hints_add_if_absent(&state->held, "", 0);
+        hints_add_everything(&state->held, 0);
     }
     return keep_daemon_lock(state);
 }
@@ -201,7 +201,7 @@ int watch_run(const watch_options *options) {
     if (options->polls) {
         start_polling(&state);
     }
-    hints_add(&state.held, "", 0);
+    hints_add_everything(&state.held, 0);
 
     bool goes_on = true;
     while (goes_on && !stop_requested()) {
