@@ -1,5 +1,5 @@
 # make install      into PREFIX, below DESTDIR if that is set; `make uninstall` takes it out again
-# make dist         a tarball of the last commit, in build/
+# make dist         a tarball in build/, of the last commit or, outside git, of the tree
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -76,7 +76,9 @@ uninstall:
 
 dist:
 	@mkdir -p $(BUILD)
-	$(Q)git archive --prefix=$(DIST_NAME)/ -o $(DIST_TARBALL) HEAD
+	$(Q)$(if $(wildcard .git),git archive --prefix=$(DIST_NAME)/ -o $(DIST_TARBALL) HEAD, \
+		tar -czf $(DIST_TARBALL) --sort=name --owner=0 --group=0 --exclude=./build \
+		--exclude=.stagedb --transform='s|^\.|$(DIST_NAME)|S' .)
 	@echo "wrote $(DIST_TARBALL)"
 
 PACKAGES_test += g++ pkgconf

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "models/catalog/catalog.h"
 #include "models/fold.h"
+#include "sql/connection.h"
 #include "tests/support/catalog_fixture.h"
 #include "tests/support/suite.h"
 
@@ -175,6 +177,42 @@ START_TEST(every_plan_gives_what_a_scan_gives) {
 }
 END_TEST
 
+static int count_step(void *steps) {
+    ++*(int *)steps;
+    return 0;
+}
+
+static int steps_for(stagedb_catalog *catalog, const stagedb_query *asked) {
+    int steps = 0;
+    sqlite3_progress_handler(catalog->db->handle, 1, count_step, &steps);
+    stagedb_list_destroy(select_entries(catalog, asked));
+    sqlite3_progress_handler(catalog->db->handle, 0, NULL, NULL);
+    return steps;
+}
+
+/* Steps of SQLite's virtual machine measure work without a clock. */
+START_TEST(no_menu_query_scans_the_catalog) {
+    fill_catalog("store", STAGE_COUNT);
+    stagedb_catalog *catalog = open_catalog("store");
+    stagedb_query fruitless_search = STAGEDB_QUERY_INIT;
+    fruitless_search.search = "nowhere";
+    int scan = steps_for(catalog, &fruitless_search);
+    ck_assert_int_gt(scan, STAGE_COUNT);
+    for (int i = 0; i < QUERY_COUNT / 5; i++) {
+        stage_content like = numbered_stage(test_memory, draw(STAGE_COUNT));
+        stagedb_query asked = draw_query(&like);
+        asked.search = NULL;
+        asked.property_count = 0;
+        asked.tag_count = asked.tag_count > 0 ? 1 : 0;
+        asked.offset = 0;
+        asked.limit = 5;
+        ck_assert_int_lt(steps_for(catalog, &asked), scan);
+    }
+    stagedb_catalog_close(catalog);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, no_menu_query_scans_the_catalog);
     tcase_add_test(tests, every_plan_gives_what_a_scan_gives);
 }
