@@ -1,6 +1,7 @@
 /* Who holds each id. */
 #include "daemon/pipeline/identity.h"
 
+#include "base/program/path.h"
 #include "daemon/pipeline/publish.h"
 #include "daemon/pipeline/topics.h"
 #include "models/stage.h"
@@ -67,9 +68,10 @@ void identity_check(sync_state *sync, work *item) {
     work_depend_on_file(item, holder);
     bool is_rival_model = !item->has_config && !item->is_course && item->problems.error_count > 0;
     if (!is_rival_model) {
+        bool is_json = text_equal_ignoring_case(path_extension(item->path), "json");
         const config_text *stated = item->is_course ? &item->course.id : &item->config.id;
         diagnostics_add(&item->problems, CODE_DUPLICATE_ID, item->path, stated->origin.position,
-                        "the id '%s' belongs to '%s'; give '%s' an `id` of its own", item->id,
-                        holder, item->path);
+                        "the id '%s' belongs to '%s'; give '%s' %s of its own", item->id, holder,
+                        item->path, is_json ? "a `metadata.uuid`" : "an `id`");
     }
 }

@@ -60,7 +60,15 @@ void publish_problems(sync_state *sync, work *item) {
     outcome_record(sync, item, PUT_IDENTICAL);
 }
 
+/* The importer is not told whether there is a config, so that adding one imports nothing. */
+static bool is_only_for_configured(diagnostic_code code) {
+    return code == CODE_SPAWN_MISSING || code == CODE_GOAL_MISSING;
+}
+
 static void adopt_problem(work *item, const import_problem *problem) {
+    if (!item->has_config && is_only_for_configured(problem->code)) {
+        return;
+    }
     bool is_of_model = problem->anchor >= 0 && (size_t)problem->anchor < item->models.count;
     const char *file = is_of_model ? item->models.items[problem->anchor] : item->path;
     text_position position =

@@ -121,22 +121,25 @@ static source_verdict read_config(sync_state *sync, work *item) {
     return SOURCE_READ;
 }
 
-/* Many programs have a config.json, so an empty one is passed over, unless it was ours. */
-static bool is_emptied_source(sync_state *sync, work *item, const buffer *contents) {
+/* Many programs have a config.json, so one that shows nothing is passed over, unless it was ours.
+ */
+static source_verdict judge_blank_json(sync_state *sync, work *item) {
     ledger_source before;
-    bool is_blank = contents->size == 0 || strspn(contents->bytes, " \t\r\n") == contents->size;
-    return is_blank && ledger_find_source(sync->db, item->path, &item->memory, &before) &&
-           identity_is_published(sync, &before);
+    if (!ledger_find_source(sync->db, item->path, &item->memory, &before) ||
+        !identity_is_published(sync, &before)) {
+        return SOURCE_NONE;
+    }
+    if (item->problems.error_count == 0) {
+        diagnostics_add(&item->problems, CODE_FILE_UNREADABLE, item->path, WHOLE_FILE,
+                        "it is empty");
+    }
+    return SOURCE_READ;
 }
 
 static source_verdict read_rolled_out(sync_state *sync, work *item) {
     buffer contents = read_contents(sync, item);
-    if (item->problems.error_count == 0 && is_emptied_source(sync, item, &contents)) {
-        diagnostics_add(&item->problems, CODE_FILE_UNREADABLE, item->path, WHOLE_FILE,
-                        "it is empty");
-    }
-    if (item->problems.error_count > 0) {
-        return SOURCE_READ;
+    if (contents.size == 0 || strspn(contents.bytes, " \t\r\n") == contents.size) {
+        return judge_blank_json(sync, item);
     }
     rolled_out_verdict verdict =
         item->is_course ? rolled_out_course_read(&item->memory, item->path, contents.bytes,
