@@ -9,3 +9,4 @@ PACKAGES_lint += shellcheck
 lint: lint-scripts
 lint-scripts: | $(AFTER_DEPS)
 	$(Q)shellcheck scripts/* .ci/run
+	$(Q)scripts/check-includes
