@@ -54,14 +54,14 @@ bool naming_leaves_out(arena *memory, const char *name) {
     return text_equal(godot_suffix(memory, name), "noimp");
 }
 
-const char *naming_collider_for(const char *name) {
+size_t naming_collider_prefix(const char *name) {
     static const char *const prefixes[] = {"UCX_", "UBX_", "USP_", "UCP_"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (text_starts_with(name, prefixes[i])) {
-            return name + strlen(prefixes[i]);
+            return strlen(prefixes[i]);
         }
     }
-    return NULL;
+    return 0;
 }
 
 static config_role role_by_name(arena *memory, const char *name) {
@@ -83,7 +83,7 @@ object_options naming_options(arena *memory, const char *name, bool has_mesh) {
     if (!has_mesh) {
         return (object_options){.role = role_by_name(memory, name)};
     }
-    if (naming_collider_for(name) != NULL) {
+    if (naming_collider_prefix(name) > 0) {
         return (object_options){.collider = given(STAGEDB_COLLIDER_CONVEX),
                                 .visible = given(false)};
     }

@@ -225,7 +225,7 @@ static scene_material read_material_values(const reader *from, const struct aiMa
     /* Blender writes roughness as Phong shininess, which ends at 100 in FBX and 1000 in OBJ, and
      * metalness as FBX's reflectivity. */
     float shininess = float_max(material_number(material, AI_MATKEY_SHININESS, 0), 0);
-    float roughness = 1 - sqrtf(shininess / (from->format == FORMAT_OBJ ? 1000 : 100));
+    float roughness = 1 - sqrtf(shininess / (from->format == FORMAT_OBJ ? 1000.0F : 100.0F));
     float metallic =
         from->result->from_blender ? material_number(material, AI_MATKEY_REFLECTIVITY, 0) : 0;
     return (scene_material){

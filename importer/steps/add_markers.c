@@ -51,16 +51,17 @@ typedef struct name_use {
 
 static void link_parent(import_job *job, size_t index, const map *uses, const text_list *names) {
     const config_text *parent = &job->notes.items[index].parent;
+    const char *child = job->scene.objects.items[index].name;
     const name_use *use = map_get(uses, parent->value);
     if (use == NULL) {
         import_report(job, CODE_PARENT_UNKNOWN, place_in_config(parent->origin),
                       "there is no object called '%s' to be the parent of '%s'%s", parent->value,
-                      names->items[index],
+                      child,
                       text_did_you_mean(job->memory, parent->value, names->items, names->count));
     } else if (use->count_in_models > 1) {
         import_report(job, CODE_PARENT_UNKNOWN, place_in_config(parent->origin),
                       "%u objects are called '%s'; give the parent of '%s' a name of its own",
-                      use->count_in_models, parent->value, names->items[index]);
+                      use->count_in_models, parent->value, child);
     } else {
         job->scene.objects.items[index].parent = use->object;
     }

@@ -16,9 +16,10 @@
 static map find_stood_in_for(const scene *stage, arena *memory) {
     map names = {0};
     for (size_t i = 0; i < stage->objects.count; i++) {
-        const char *name = naming_collider_for(stage->objects.items[i].name);
-        if (name != NULL && stage->objects.items[i].mesh != STAGEDB_NONE) {
-            map_put(memory, &names, name, NULL);
+        const char *name = stage->objects.items[i].name;
+        size_t prefix = naming_collider_prefix(name);
+        if (prefix > 0 && stage->objects.items[i].mesh != STAGEDB_NONE) {
+            map_put(memory, &names, name + prefix, NULL);
         }
     }
     /* "UCX_Rock_01" is for "Rock_01" if there is one, and else the first of several for "Rock". */

@@ -49,9 +49,10 @@ typedef struct fbx_object {
     const char *name;
     const char *parent; /* the name of an earlier object */
     vec3 position;
-    vec3 rotation;        /* degrees about X, then Y, then Z */
-    vec3 scale;           /* all zeros mean (1, 1, 1), in keys too */
-    const fbx_mesh *mesh; /* objects with the same pointer are instances */
+    vec3 rotation;                   /* degrees about X, then Y, then Z */
+    vec3 scale;                      /* all zeros mean (1, 1, 1), in keys too */
+    fbx_interpolation interpolation; /* of the keys */
+    const fbx_mesh *mesh;            /* objects with the same pointer are instances */
     size_t material_count;
     const fbx_material *materials;
     size_t property_count;
@@ -60,7 +61,6 @@ typedef struct fbx_object {
     const stagedb_property *settings; /* FBX's own: RotationPivot, PreRotation, InheritType... */
     size_t key_count;
     const fbx_key *keys;
-    fbx_interpolation interpolation;
     const char *take; /* that the keys are in; default "Scene" */
 } fbx_object;
 

@@ -101,7 +101,7 @@ END_TEST
 
 START_TEST(an_obj_reads_the_same_however_it_was_saved_or_named) {
     static const char *const spellings[] = {
-        "\xef\xbb\xbf" TRIANGLE_OBJ "\n",
+        "\xef\xbb\xbfv 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3\n",
         TRIANGLE_OBJ,
         "v 0 0 0\r\nv 1 0 0\r\nv 0 0 -1\r\nf -3 -2 -1\r\n",
         "v 0 0 0\rv 1 0 0\rv 0 0 -1\rf 1 2 3\r",

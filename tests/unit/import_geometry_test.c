@@ -87,7 +87,7 @@ START_TEST(random_trees_with_mirrors_and_shear_keep_their_geometry_in_every_targ
         objects[i] = random_object(&random, i, mesh);
     }
     fbx_write("a.fbx", objects, COUNT_OF(objects));
-    for (int target = 0; target < FRAME_COUNT; target++) {
+    for (stagedb_frame target = 0; target < (stagedb_frame)FRAME_COUNT; target++) {
         import_request request = import_request_for(test_memory, "a.fbx", "", target);
         const import_job *job = import_run(test_memory, &request);
         ck_assert_uint_eq(job->scene.meshes.count, 1);
