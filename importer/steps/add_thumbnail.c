@@ -1,0 +1,39 @@
+/* The picture that a game's menu shows of a stage. */
+#include "importer/inputs.h"
+#include "importer/steps/written_stage.h"
+#include "views/picture/picture.h"
+#include "views/png.h"
+
+/* NULL unless the config names a picture that can be used. */
+static const buffer *read_own_picture(import_job *job) {
+    const config_text *preview = &job->settings.preview;
+    if (!preview->origin.given) {
+        return NULL;
+    }
+    const input_file *file = inputs_read(job, ANCHOR_CONFIG, preview->value);
+    if (file->failure == NULL && png_is_whole(&file->contents)) {
+        return &file->contents;
+    }
+    if (file->failure == NULL || !CONFIG_OR(job->settings.preview_optional, false)) {
+        import_report(job, CODE_PREVIEW_UNUSABLE, place_in_config(preview->origin),
+                      "the picture '%s' %s, so one was drawn instead; name a PNG file in the "
+                      "stage folder",
+                      preview->value, file->failure != NULL ? file->failure : "is not a whole PNG");
+    }
+    return NULL;
+}
+
+static buffer draw_thumbnail(import_job *job) {
+    arena scratch = {0};
+    picture_options options = {.width = THUMBNAIL_WIDTH, .height = THUMBNAIL_HEIGHT};
+    picture drawn = picture_draw(&scratch, written_stage_pose(job, &scratch), &options);
+    buffer file = png_encode(job->memory, &drawn);
+    arena_release(&scratch);
+    return file;
+}
+
+void add_thumbnail(import_job *job) {
+    const buffer *own = read_own_picture(job);
+    buffer file = own != NULL ? *own : draw_thumbnail(job);
+    import_add_output(job, ARTIFACT_PREVIEW, file.bytes, file.size, "png");
+}

@@ -1,0 +1,46 @@
+/* Draws a stage from the sun for its shadows, and then from the viewer. */
+#include "views/picture/picture.h"
+
+#include "views/picture/layers.h"
+
+#define MARGIN 0.05F /* of the shorter side */
+
+/* The sun needs fewer samples than the viewer, as the edge of a shadow may be soft. */
+static viewport view_from_sun(arena *memory, const subject *shown, vec3 towards_sun,
+                              const picture_options *options) {
+    int side = options->width > options->height ? options->width : options->height;
+    viewport sun = {.canvas = canvas_create(memory, side, side, false)};
+    sun.camera = camera_frame(shown, towards_sun, &sun.canvas, (margins){.all_round = 1});
+    draw_surfaces(&sun, shown, towards_sun);
+    return sun;
+}
+
+static viewport frame_view(arena *memory, const subject *shown, vec3 towards_viewer,
+                           const picture_options *options) {
+    int width = options->width * SAMPLES_ACROSS_PIXEL;
+    int height = options->height * SAMPLES_ACROSS_PIXEL;
+    viewport view = {.canvas = canvas_create(memory, width, height, true)};
+    margins room = {MARGIN * float_min((float)width, (float)height), landmark_height(&view.canvas)};
+    view.camera = camera_frame(shown, towards_viewer, &view.canvas, room);
+    return view;
+}
+
+picture picture_draw(arena *memory, const stagedb_pose *pose, const picture_options *options) {
+    arena scratch = {0};
+    subject shown = subject_gather(&scratch, pose, options);
+    vec3 towards_viewer, towards_sun;
+    camera_choose_directions(&shown, &towards_viewer, &towards_sun);
+    viewport sun = view_from_sun(&scratch, &shown, towards_sun, options);
+    viewport view = frame_view(&scratch, &shown, towards_viewer, options);
+    draw_surfaces(&view, &shown, towards_sun);
+    if (options->colliders) {
+        draw_triangle_edges(&view, &shown);
+    }
+    if (options->tree_boxes) {
+        draw_tree_boxes(&view, &shown, options->tree_depth);
+    }
+    draw_landmarks(&view, &shown);
+    picture image = develop_picture(memory, &view, &sun);
+    arena_release(&scratch);
+    return image;
+}
