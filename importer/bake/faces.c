@@ -6,6 +6,17 @@
 #include "importer/bake/solid.h"
 #include "importer/geometry/triangulate.h"
 
+enum {
+    /* Contacts are searched pair by pair. */
+    MOST_EDGES_TO_MEND = 4096,
+};
+
+/* In multiples of the precision: how far a point that was taken to be on one plane can be through
+ * that plane's cap, as a later cut at a shallow angle shows it. */
+#define DEEPEST_CONTACT 64
+
+typedef ARRAY(solid_edge) edge_list;
+
 /* One face, flattened. Point i of the region is where edge i starts. */
 typedef struct flat_face {
     arena *memory;
@@ -24,10 +35,9 @@ static int compare_edges(const void *first, const void *second) {
 }
 
 /* In single precision, since the triangles must be right for the points as they are stored. */
-static flat_face flatten(arena *memory, const solid *shape, const solid_face *face) {
-    flat_face flat = {.memory = memory, .count = face->edge_count};
-    flat.edges = (solid_edge *)arena_copy(memory, &shape->edges.items[face->first_edge],
-                                          flat.count * sizeof *flat.edges);
+static flat_face flatten(arena *memory, const solid *shape, const solid_face *face,
+                         const edge_list *edges) {
+    flat_face flat = {.memory = memory, .edges = edges->items, .count = (uint32_t)edges->count};
     qsort(flat.edges, flat.count, sizeof *flat.edges, compare_edges);
     int facing = triple_main_axis(face->normal);
     int across = (facing + (face->normal.at[facing] < 0 ? 2 : 1)) % 3;
@@ -128,21 +138,78 @@ static void add_polygon(arena *memory, solid *result, const solid_face *face, co
     }
 }
 
-static void add_face(arena *memory, solid *result, const solid *shape, const solid_face *face) {
-    const solid_edge *edges = &shape->edges.items[face->first_edge];
+static void add_region(arena *memory, arena *scratch, solid *result, const solid_face *face,
+                       const edge_list *edges) {
+    flat_face flat = flatten(scratch, result, face, edges);
+    chain_edges(&flat);
+    region polygons = region_join_holes(scratch, &flat.outlines);
+    for (size_t i = 0; i < polygons.rings.count; i++) {
+        if (polygons.rings.items[i].count >= 3) {
+            add_polygon(memory, result, face, &flat, &polygons.rings.items[i]);
+        }
+    }
+}
+
+/* Whether a triangle from `first_face` on faces backwards, and is more than a sliver. */
+static bool is_folded(const solid *result, size_t first_face) {
+    for (size_t i = first_face; i < result->faces.count; i++) {
+        const solid_face *face = &result->faces.items[i];
+        triple ab = triple_subtract(solid_corner(result, face, 1), solid_corner(result, face, 0));
+        triple ac = triple_subtract(solid_corner(result, face, 2), solid_corner(result, face, 0));
+        double backwards = -triple_dot(triple_cross(ab, ac), face->normal);
+        if (backwards > 0 &&
+            backwards > result->precision * (triple_length(ab) + triple_length(ac))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Away from the ends, so that both halves of the edge are shorter than the whole. */
+static bool touches_edge(const solid *shape, solid_edge edge, uint32_t point) {
+    triple start = shape->points.items[edge.from];
+    triple run = triple_subtract(shape->points.items[edge.to], start);
+    triple offset = triple_subtract(shape->points.items[point], start);
+    double along = triple_dot(offset, triple_normalize(run));
+    double aside = triple_length(triple_cross(offset, triple_normalize(run)));
+    double from_ends = fmin(along, triple_length(run) - along);
+    return point != edge.to && aside < fmin(DEEPEST_CONTACT * shape->precision, from_ends / 2);
+}
+
+/* A groove that just reaches a cap leaves sections in which a corner touches an edge, or by
+ * rounding crosses it. The edge is led through that corner, and a sliver stands in for it. */
+static void mend_contacts(arena *memory, arena *scratch, solid *result, const solid_face *face,
+                          edge_list *edges) {
+    for (size_t i = 0; i < edges->count && edges->count <= MOST_EDGES_TO_MEND; i++) {
+        for (size_t other = 0; other < face->edge_count; other++) {
+            solid_edge edge = edges->items[i];
+            uint32_t point = edges->items[other].from;
+            if (touches_edge(result, edge, point)) {
+                solid_add_triangle(memory, result, face, (uint32_t[]){edge.from, edge.to, point});
+                edges->items[i].to = point;
+                ARRAY_PUSH(scratch, edges, (solid_edge){point, edge.to});
+            }
+        }
+    }
+}
+
+static void add_face(arena *memory, solid *result, const solid_face *face,
+                     const solid_edge *edges) {
     if (face->edge_count == 3) {
         uint32_t third = edges[1].from == edges[0].to ? edges[1].to : edges[1].from;
         solid_add_triangle(memory, result, face, (uint32_t[]){edges[0].from, edges[0].to, third});
         return;
     }
     arena scratch = {0};
-    flat_face flat = flatten(&scratch, shape, face);
-    chain_edges(&flat);
-    region polygons = region_join_holes(&scratch, &flat.outlines);
-    for (size_t i = 0; i < polygons.rings.count; i++) {
-        if (polygons.rings.items[i].count >= 3) {
-            add_polygon(memory, result, face, &flat, &polygons.rings.items[i]);
-        }
+    edge_list outline = {.count = face->edge_count, .capacity = face->edge_count};
+    outline.items = (solid_edge *)arena_copy(&scratch, edges, outline.count * sizeof *edges);
+    size_t first_face = result->faces.count;
+    add_region(memory, &scratch, result, face, &outline);
+    if (is_folded(result, first_face)) {
+        result->faces.count = first_face;
+        result->edges.count = 3 * first_face;
+        mend_contacts(memory, &scratch, result, face, &outline);
+        add_region(memory, &scratch, result, face, &outline);
     }
     arena_release(&scratch);
 }
@@ -150,7 +217,8 @@ static void add_face(arena *memory, solid *result, const solid *shape, const sol
 solid solid_triangulate(arena *memory, const solid *shape) {
     solid result = {.points = shape->points, .precision = shape->precision};
     for (size_t i = 0; i < shape->faces.count; i++) {
-        add_face(memory, &result, shape, &shape->faces.items[i]);
+        const solid_face *face = &shape->faces.items[i];
+        add_face(memory, &result, face, &shape->edges.items[face->first_edge]);
     }
     return result;
 }
