@@ -5,6 +5,7 @@
 #include "importer/blob/blob_write.h"
 #include "importer/steps/lend_meshes.h"
 #include "importer/steps/steps.h"
+#include "importer/steps/written_stage.h"
 
 static void read_settings(import_job *job) {
     diagnostics problems = {.memory = job->memory};
@@ -45,6 +46,8 @@ static const import_step steps[] = {
     {.run = bake_objects},
     {.run = check_scene},
     {.run = add_blob},
+    {.run = check_playability},
+    {.run = add_thumbnail},
 };
 
 import_job *import_run(arena *memory, const import_request *request) {

@@ -37,7 +37,8 @@ def quarry() -> None:
     start_deck((0, -3, 0), checks("Clay", "Sand"))
     place("Yard", deck(12, 16, checks("Sand", "Chalk")), (0, 8, 0))
     doorway = [(-3, 4), (3, 4), (3, 0), (2, 0), (2, 3), (-2, 3), (-2, 0), (-3, 0)]
-    place("Gate", sweep(lambda at: (0, at - 0.5, 0), lambda _: doorway, 1, plain("Clay")), (0, 2, 0))
+    gate = sweep(lambda at: (0, at - 0.5, 0), lambda _: doorway, 1, plain("Clay"))
+    place("Gate", gate, (0, 2, 0))
     boulder = lathe([(0, 0), (1, 0), (0.7, 0.6), (0.9, 1.1), (0, 1.5)], 7, plain("Slate"))
     place("BoulderLeft", boulder, (-4, 5, 0))
     place("BoulderRight", boulder, (4, 5, 0))
