@@ -1,20 +1,35 @@
 /* stagedb export */
-#include "base/program/file.h"
 #include "base/program/path.h"
-#include "cli/catalog.h"
+#include "cli/posed_stage.h"
+#include "views/gltf/gltf.h"
 #include "views/obj.h"
 
 typedef struct export_format {
     const char *extension;
-    buffer (*encode)(const invocation *call, const stagedb_pose *pose);
+    stage_encoder *encode;
 } export_format;
 
-static buffer encode_obj(const invocation *call, const stagedb_pose *pose) {
-    return obj_encode(call->memory, pose, option_given(call, "parts"));
+static stagedb_status encode_obj(const invocation *call, const opened_stage *opened,
+                                 const stagedb_pose *pose, buffer *contents, stagedb_error *error) {
+    (void)opened;
+    (void)error;
+    *contents = obj_encode(call->memory, pose, option_given(call, "parts"));
+    return STAGEDB_OK;
+}
+
+static stagedb_status encode_glb(const invocation *call, const opened_stage *opened,
+                                 const stagedb_pose *pose, buffer *contents, stagedb_error *error) {
+    gltf_options wanted = {
+        .texture_folder = stagedb_catalog_texture_folder(opened->catalog),
+        .with_animation = !option_given(call, "time"),
+        .by_parts = option_given(call, "parts"),
+    };
+    return gltf_encode(call->memory, pose, &wanted, contents, error);
 }
 
 static const export_format formats[] = {
     {"obj", encode_obj},
+    {"glb", encode_glb},
 };
 
 /* A name without an extension, such as /dev/stdout, gets the first format. */
@@ -37,39 +52,10 @@ static exit_status refuse_format(const invocation *call, const char *path) {
                            known.bytes);
 }
 
-static stagedb_status export_stage(const invocation *call, const stagedb_stage *stage,
-                                   const export_format *format, const char *path,
-                                   stagedb_error *error) {
-    stagedb_pose *pose = NULL;
-    stagedb_status status = stagedb_stage_verify(stage, error);
-    if (status == STAGEDB_OK) {
-        status = stagedb_pose_create(stage, NULL, &pose, error);
-    }
-    if (status != STAGEDB_OK) {
-        return status;
-    }
-    if (option_given(call, "time")) {
-        stagedb_pose_set_time(pose, option_number(call, "time", 0));
-    }
-    buffer contents = format->encode(call, pose);
-    stagedb_pose_destroy(pose);
-    return file_replace(path, contents.bytes, contents.size, error);
-}
-
 static exit_status run_export(const invocation *call) {
     const char *path = option_text(call, "output", NULL);
     const export_format *format = find_format(path);
-    if (format == NULL) {
-        return refuse_format(call, path);
-    }
-    stagedb_error error;
-    opened_stage opened;
-    stagedb_status status = command_open_stage(call, call->operands.items[0], &opened, &error);
-    if (status == STAGEDB_OK) {
-        status = export_stage(call, opened.stage, format, path, &error);
-        command_close_stage(&opened);
-    }
-    return command_finish(status, &error);
+    return format != NULL ? command_write_stage(call, format->encode) : refuse_format(call, path);
 }
 
 static const option options[] = {
@@ -79,10 +65,7 @@ static const option options[] = {
      .help = "the file to write; its extension chooses the format",
      .letter = 'o',
      .is_required = true},
-    {.name = "time",
-     .kind = OPTION_NUMBER,
-     .value_name = "SECONDS",
-     .help = "pose the stage at this time of its take, and not at rest"},
+    TIME_OPTION,
     {.name = "parts", .kind = OPTION_FLAG, .help = "write each convex part or piece by itself"},
 };
 
@@ -90,7 +73,9 @@ const command export_command = {
     .name = "export",
     .summary = "write what the game gets of a stage as a model file",
     .description = "An OBJ file has the triangles of every mesh, visible or not, in world space "
-                   "and in the target's frame, with an 'o' for each object.",
+                   "and in the target's frame, with an 'o' for each object. A .glb file "
+                   "has the tree, materials and animation too, in glTF's own frame; with --time "
+                   "it stands still.",
     .operands = "ID",
     .options = OPTIONS(options),
     .run = run_export,

@@ -1,0 +1,20 @@
+/* A stage as a binary glTF file: its tree, meshes, materials and animation, in glTF's own frame. */
+#ifndef VIEWS_GLTF_GLTF_H
+#define VIEWS_GLTF_GLTF_H
+
+#include <stagedb/pose.h>
+
+#include "base/program/text.h"
+
+typedef struct gltf_options {
+    const char *texture_folder;
+    bool with_animation;
+    bool by_parts; /* an object that has parts gets a child for each, in place of its mesh */
+} gltf_options;
+
+/* Nodes stand as they do in `pose`. The stage must have been verified. Fails where a texture
+ * cannot be read, and with LIMIT past the 4 GB that the format can hold. */
+stagedb_status gltf_encode(arena *memory, const stagedb_pose *pose, const gltf_options *options,
+                           buffer *file, stagedb_error *error);
+
+#endif
