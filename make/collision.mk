@@ -8,7 +8,7 @@ $(COLLISION_BENCH): $(call objects,$(call sources,tests/bench/collision)) \
 	$(BUILD)/objects/tests/bench/collision/bullet.o
 $(COLLISION_BENCH): PEERS = -lembree3 -lBulletCollision -lLinearMath -lstdc++
 
-$(BUILD)/objects/tests/bench/collision/%.o: tests/bench/collision/%.cpp | $(AFTER_DEPS)
+$(BUILD)/objects/tests/bench/%.o: tests/bench/%.cpp | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	@echo "compile $<"
 	$(Q)$(CXX) -std=c++17 $(INCLUDES) -isystem /usr/include/bullet -Wall -Wextra $(CFLAGS) \

@@ -26,6 +26,10 @@ static inline precise precise_lerp(precise a, precise b, double fraction) {
     return precise_add_scaled(a, precise_subtract(b, a), fraction);
 }
 
+static inline bool precise_equal(precise a, precise b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 /* What is left of `v` without its part along a normal of unit length. */
 static inline precise precise_across(precise v, precise normal) {
     return precise_add_scaled(v, normal, -precise_dot(v, normal));

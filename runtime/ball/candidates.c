@@ -2,6 +2,7 @@
 #include "runtime/ball/candidates.h"
 
 #include "runtime/collision/id_list.h"
+#include "runtime/collision/placement.h"
 
 /* A query reaches this far past the ball, so that the small push of a resting contact needs no
  * second one. */
@@ -57,7 +58,8 @@ static void add_triangle(candidates *list, stagedb_triangle_id id) {
 static void query(candidates *list, uint32_t object, precise from) {
     const ball_step *step = list->step;
     vec3 center = precise_round(list->center);
-    float reach = (float)(step->radius + list->slack + step->tolerance);
+    float rounding = (step->simulation->magnitude + vec3_magnitude(center)) * ROUNDING_SHARE;
+    float reach = (float)(step->radius + list->slack + step->tolerance) + rounding;
     stagedb_step_shape shape = {center, reach, precise_round(from), center};
     stagedb_filter filter = STAGEDB_FILTER_INIT;
     filter.layers = step->ball->settings.layers;
@@ -92,7 +94,7 @@ static void refill(candidates *list, uint64_t key) {
         query(list, swift, simulation_carry(step->simulation, swift, step->start));
     } else {
         list->end_key = swift != STAGEDB_NONE ? id_key(swift, 0) : NO_MORE_KEYS;
-        query(list, STAGEDB_NONE, step->start);
+        query(list, STAGEDB_NONE, is_slow ? list->center : step->start);
     }
 }
 

@@ -27,13 +27,14 @@ typedef struct collision {
     candidates nearby;
     size_t hit_count;
     tangent_plane planes[MOST_PLANES]; /* of the first hits */
+    precise anchor;   /* the ball's start, carried by the first object that it hit */
+    bool is_squeezed; /* it has hit objects that move against each other */
 } collision;
 
 /* A triangle's nearest point to the ball's centre. */
 typedef struct touch {
     tangent_plane plane;
     double distance;
-    bool is_face;
 } touch;
 
 static double height_above(const candidate *triangle, precise point) {
@@ -64,25 +65,55 @@ static double crossing(const ball_step *step, const candidate *triangle) {
     return is_inside ? fraction : NOT_CROSSED;
 }
 
-/* False if the ball does not overlap the triangle, or its centre is behind it. */
-static bool find_touch(const ball_step *step, const candidate *triangle, touch *found) {
-    precise center = step->ball->position;
-    double height = height_above(triangle, center);
-    if (!(height >= 0 && height < step->radius)) {
-        return false;
+/* Whether a point lies straight above the triangle, give or take the tolerance. */
+static bool is_over_face(const ball_step *step, const candidate *triangle, precise point) {
+    const vec3 *corners = triangle->corners;
+    bool is_inside = true;
+    for (int i = 0; i < 3; i++) {
+        precise edge = precise_between(corners[i], corners[i < 2 ? i + 1 : 0]);
+        precise offset = precise_subtract(point, precise_from(corners[i]));
+        double side = precise_dot(precise_cross(edge, offset), triangle->normal);
+        if (side < 0 && side * side > step->tolerance * step->tolerance * precise_dot(edge, edge)) {
+            return false;
+        }
+        is_inside = is_inside && side >= 0;
     }
-    triangle_point nearest = triangle_closest_point(triangle->corners, precise_round(center));
-    precise gap = precise_subtract(center, precise_from(nearest.position));
-    if (nearest.feature == TRIANGLE_FACE ||
-        precise_is_within(precise_across(gap, triangle->normal), step->tolerance)) {
-        precise foot = precise_add_scaled(center, triangle->normal, -height);
-        *found = (touch){{foot, triangle->normal}, height, true};
+    if (is_inside) {
         return true;
     }
+    vec3 nearest = triangle_closest_point(corners, precise_round(point)).position;
+    precise gap = precise_subtract(point, precise_from(nearest));
+    return precise_is_within(precise_across(gap, triangle->normal), step->tolerance);
+}
+
+/* A ball whose centre is behind a triangle does not touch it, so a squeezed one goes through. */
+static bool is_touching_height(const ball_step *step, double height) {
+    return height >= 0 && height < step->radius;
+}
+
+static bool touches_face(const ball_step *step, const candidate *triangle, touch *found) {
+    precise center = step->ball->position;
+    double height = height_above(triangle, center);
+    if (!is_touching_height(step, height) || !is_over_face(step, triangle, center)) {
+        return false;
+    }
+    precise foot = precise_add_scaled(center, triangle->normal, -height);
+    *found = (touch){{foot, triangle->normal}, height};
+    return true;
+}
+
+static bool touches_rim(const ball_step *step, const candidate *triangle, touch *found) {
+    precise center = step->ball->position;
+    if (!is_touching_height(step, height_above(triangle, center)) ||
+        is_over_face(step, triangle, center)) {
+        return false;
+    }
+    precise nearest =
+        precise_from(triangle_closest_point(triangle->corners, precise_round(center)).position);
+    precise gap = precise_subtract(center, nearest);
     double distance = precise_length(gap);
-    *found = (touch){
-        {precise_from(nearest.position), precise_scale(gap, 1 / distance)}, distance, false};
-    return distance < step->radius;
+    *found = (touch){{nearest, precise_scale(gap, 1 / distance)}, distance};
+    return distance > 0 && distance < step->radius;
 }
 
 /* Sets the ball down on the plane's point. */
@@ -90,6 +121,9 @@ static void hit(collision *state, uint32_t object, tangent_plane plane) {
     ball_step *step = state->step;
     precise center = precise_add_scaled(plane.point, plane.normal, step->radius);
     respond_to_hit(step, object, center, plane.normal);
+    precise anchor = simulation_carry(step->simulation, object, step->start);
+    state->anchor = state->hit_count == 0 ? anchor : state->anchor;
+    state->is_squeezed = state->is_squeezed || !precise_equal(anchor, state->anchor);
     if (state->hit_count < MOST_PLANES) {
         state->planes[state->hit_count] = plane;
     }
@@ -129,7 +163,7 @@ static void try_face(collision *state, const candidate *triangle) {
     touch found;
     if (crossing(state->step, triangle) < NOT_CROSSED) {
         hit(state, key_object(triangle->key), first_touch(state->step, triangle));
-    } else if (find_touch(state->step, triangle, &found) && found.is_face) {
+    } else if (touches_face(state->step, triangle, &found)) {
         hit(state, key_object(triangle->key), found.plane);
     }
 }
@@ -153,8 +187,8 @@ static bool is_hidden_by_hit(const collision *state, const touch *rim) {
 static bool is_hidden_by_later(collision *state, const touch *rim, uint64_t key) {
     for (const candidate *other; (other = candidates_next(&state->nearby, key + 1)) != NULL;) {
         touch found;
-        if (find_touch(state->step, other, &found) && found.distance < rim->distance &&
-            hides(state->step, &found.plane, rim->plane.point)) {
+        if ((touches_face(state->step, other, &found) || touches_rim(state->step, other, &found)) &&
+            found.distance < rim->distance && hides(state->step, &found.plane, rim->plane.point)) {
             return true;
         }
         key = other->key;
@@ -165,9 +199,18 @@ static bool is_hidden_by_later(collision *state, const touch *rim, uint64_t key)
 static void try_rim(collision *state, const candidate *triangle) {
     uint64_t key = triangle->key;
     touch found;
-    if (find_touch(state->step, triangle, &found) && !found.is_face &&
-        !is_hidden_by_hit(state, &found) && !is_hidden_by_later(state, &found, key)) {
+    if (touches_rim(state->step, triangle, &found) && !is_hidden_by_hit(state, &found) &&
+        !is_hidden_by_later(state, &found, key)) {
         hit(state, key_object(key), found.plane);
+    }
+}
+
+/* In a sharp corner, the push out of one wall can take the centre through another that has had its
+ * turn. Unless they are closing on it, the ball then stays where it was. */
+static void undo_breakthrough(collision *state, const candidate *triangle) {
+    if (crossing(state->step, triangle) < NOT_CROSSED &&
+        precise_equal(start_for(state->step, triangle), state->anchor)) {
+        state->step->ball->position = state->anchor;
     }
 }
 
@@ -184,8 +227,12 @@ void contacts_resolve(ball_step *step) {
     collision state; /* not zeroed, which would take longer than many a step */
     state.step = step;
     state.hit_count = 0;
+    state.is_squeezed = false;
     candidates_start(&state.nearby, step);
     step->ball->state.touching = STAGEDB_NONE;
     pass(&state, first_obstacle(&state), try_face);
     pass(&state, 0, try_rim);
+    if (state.hit_count > 0 && !state.is_squeezed) {
+        pass(&state, 0, undo_breakthrough);
+    }
 }

@@ -1,5 +1,6 @@
 /* Area of interest. A zone is a sensor or a cell. Each ball has a membership of each zone that it
- * is in, and a hash table chains the memberships of a zone, so no pair of balls is ever compared.
+ * is in, and a hash table keeps the members of a zone side by side, so no pair of balls is ever
+ * compared.
  */
 #include <stagedb/interest.h>
 
@@ -23,7 +24,6 @@ typedef struct zone {
 typedef struct membership {
     zone zone;
     uint32_t ball;
-    uint32_t next; /* in its bucket's chain, or STAGEDB_NONE */
 } membership;
 
 typedef struct seat {
@@ -42,8 +42,9 @@ struct stagedb_interest {
     seat *seats;
     uint32_t seat_count, seat_capacity;
 
-    membership *memberships;
-    uint32_t *buckets; /* the start of each chain; there are as many as memberships */
+    membership *memberships; /* by ball */
+    membership *table;       /* the same, by bucket */
+    uint32_t *buckets; /* where each starts in the table: one for each membership, and the end */
     size_t membership_count, membership_capacity;
 };
 
@@ -81,7 +82,7 @@ void stagedb_interest_destroy(stagedb_interest *interest) {
 /* Those that do not fit are only counted. */
 static void join(stagedb_interest *interest, uint32_t ball, zone joined) {
     if (interest->membership_count < interest->membership_capacity) {
-        interest->memberships[interest->membership_count] = (membership){joined, ball, 0};
+        interest->memberships[interest->membership_count] = (membership){joined, ball};
     }
     interest->membership_count++;
 }
@@ -153,20 +154,21 @@ static bool reserve_seats(stagedb_interest *interest, uint32_t count) {
     return count <= interest->seat_capacity;
 }
 
-/* With room to spare, since the number changes as the balls move. The buckets share the block. */
+/* With room to spare, since the number changes as the balls move. The table shares the block. */
 static bool grow_memberships(stagedb_interest *interest) {
     const stagedb_allocator *allocator = &interest->options.allocator;
     size_t capacity = 2 * interest->membership_count;
     membership *block =
         interest->membership_count < UINT32_MAX / 2
-            ? allocator_allocate(allocator, capacity, sizeof(membership) + sizeof(uint32_t))
+            ? allocator_allocate(allocator, capacity + 1, 2 * sizeof(membership) + sizeof(uint32_t))
             : NULL;
     if (block == NULL) {
         return false;
     }
     allocator_release(allocator, interest->memberships);
     interest->memberships = block;
-    interest->buckets = (uint32_t *)(block + capacity);
+    interest->table = block + capacity;
+    interest->buckets = (uint32_t *)(interest->table + capacity);
     interest->membership_capacity = capacity;
     return true;
 }
@@ -175,14 +177,22 @@ static uint32_t *bucket_of(const stagedb_interest *interest, const zone *sought)
     return &interest->buckets[hash_bytes(sought, sizeof *sought, 0) % interest->membership_count];
 }
 
-static void chain_memberships(stagedb_interest *interest) {
-    for (size_t i = 0; i < interest->membership_count; i++) {
-        interest->buckets[i] = STAGEDB_NONE;
+/* A counting sort, which fills each bucket from its end. */
+static void fill_table(stagedb_interest *interest) {
+    size_t count = interest->membership_count;
+    if (count == 0) {
+        return;
     }
-    for (uint32_t i = 0; i < interest->membership_count; i++) {
-        uint32_t *bucket = bucket_of(interest, &interest->memberships[i].zone);
-        interest->memberships[i].next = *bucket;
-        *bucket = i;
+    memset(interest->buckets, 0, (count + 1) * sizeof *interest->buckets);
+    for (size_t i = 0; i < count; i++) {
+        ++*bucket_of(interest, &interest->memberships[i].zone);
+    }
+    for (size_t i = 0; i < count; i++) {
+        interest->buckets[i + 1] += interest->buckets[i];
+    }
+    for (size_t i = count; i-- > 0;) {
+        uint32_t place = --*bucket_of(interest, &interest->memberships[i].zone);
+        interest->table[place] = interest->memberships[i];
     }
 }
 
@@ -212,7 +222,7 @@ stagedb_status stagedb_interest_update(stagedb_interest *interest, stagedb_ball 
             return ERROR_NO_MEMORY(error);
         }
     }
-    chain_memberships(interest);
+    fill_table(interest);
     interest->seat_count = count;
     return STAGEDB_OK;
 }
@@ -226,8 +236,9 @@ static bool can_see(const stagedb_interest *interest, const seat *viewer, const 
 
 static void list_zone(stagedb_interest *interest, const seat *viewer, const zone *shared,
                       id_list *found) {
-    for (uint32_t i = *bucket_of(interest, shared); i != STAGEDB_NONE;) {
-        const membership *member = &interest->memberships[i];
+    const uint32_t *bucket = bucket_of(interest, shared);
+    for (uint32_t i = bucket[0]; i < bucket[1]; i++) {
+        const membership *member = &interest->table[i];
         seat *other = &interest->seats[member->ball];
         if (other->last_search != interest->search_count &&
             memcmp(&member->zone, shared, sizeof *shared) == 0) {
@@ -236,7 +247,6 @@ static void list_zone(stagedb_interest *interest, const seat *viewer, const zone
                 id_list_add(found, member->ball, 0);
             }
         }
-        i = member->next;
     }
 }
 

@@ -148,8 +148,21 @@ static void note_objects(stagedb_simulation *simulation) {
             stagedb_box bounds = placement_bounds(&place, object->collider->bounds);
             simulation->lowest_height = double_min(vec3_dot(bounds.lower, simulation->frame->up),
                                                    simulation->lowest_height);
+            float magnitude = object->record.is_sensor ? 0 : box_magnitude(bounds);
+            simulation->magnitude = float_max(magnitude, simulation->magnitude);
         }
     }
+}
+
+/* Without a trace, testing the sphere exactly, eight triangles at once, leaves far fewer to read.
+ */
+static size_t list_from_trees(const stagedb_pose *pose, const stagedb_step_shape *shape,
+                              const stagedb_triangle_id *after, const stagedb_filter *filter,
+                              stagedb_triangle_id *found, size_t capacity) {
+    if (after == NULL && vec3_equal(shape->from, shape->center)) {
+        return stagedb_overlap_sphere(pose, shape->center, shape->radius, filter, found, capacity);
+    }
+    return stagedb_step_candidates(pose, shape, after, filter, found, capacity);
 }
 
 static stagedb_simulation *simulation_allocate(stagedb_pose *pose,
@@ -164,7 +177,7 @@ static stagedb_simulation *simulation_allocate(stagedb_pose *pose,
         .pose = pose,
         .frame = frame_describe(pose->stage->info.frame),
         .override_count = pose->override_count,
-        .list_candidates = stagedb_step_candidates,
+        .list_candidates = list_from_trees,
     };
     uint32_t count = pose->stage->object_count;
     simulation->motions = allocator_allocate(allocator, count, sizeof *simulation->motions);

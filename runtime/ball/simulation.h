@@ -32,6 +32,7 @@ struct stagedb_simulation {
     uint64_t step_count;
     uint64_t override_count; /* the pose's, at the last step */
     double lowest_height;    /* of any collider at time 0 */
+    float magnitude; /* of the solids' coordinates then, which a query's rounding grows with */
 
     object_motion *motions; /* one for each object */
     uint32_t *movers;       /* the objects that are moving, in ascending order */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <stagedb/ball.h>
 #include <stagedb/collision.h>
 #include <stagedb/pose.h>
 
@@ -158,6 +159,23 @@ static void control(stagedb_pose *pose, uint32_t index) {
     stagedb_pose_set_enabled(pose, index, index != 2, NULL);
 }
 
+static void roll_ball(stagedb_pose *pose) {
+    stagedb_simulation *simulation = NULL;
+    stagedb_ball *ball = NULL;
+    stagedb_ball_options anywhere = STAGEDB_BALL_OPTIONS_INIT;
+    anywhere.spawn = STAGEDB_NONE;
+    anywhere.velocity.z = -60;
+    require(stagedb_simulation_create(pose, NULL, &simulation, NULL) == STAGEDB_OK);
+    require(stagedb_ball_create(simulation, NULL, &ball, NULL) == STAGEDB_OK ||
+            stagedb_ball_create(simulation, &anywhere, &ball, NULL) == STAGEDB_OK);
+    for (int step = 0; step < 3; step++) {
+        stagedb_simulation_advance(simulation);
+        stagedb_ball_step(ball, (stagedb_input){9, 9}, NULL, 0);
+    }
+    stagedb_ball_destroy(ball);
+    stagedb_simulation_destroy(simulation);
+}
+
 static void use_pose(stagedb_pose *pose) {
     stagedb_filter filter = STAGEDB_FILTER_INIT;
     query(pose, NULL);
@@ -187,6 +205,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         read_stage(stage);
         require(stagedb_pose_create(stage, NULL, &pose, NULL) == STAGEDB_OK);
         use_pose(pose);
+        roll_ball(pose);
     }
     stagedb_pose_destroy(pose);
     stagedb_stage_close(stage);

@@ -148,10 +148,14 @@ static void *allocate_in_arena(void *memory, size_t size) {
     return arena_allocate(memory, size, 1);
 }
 
+stagedb_allocator allocator_in_arena(arena *memory) {
+    return (stagedb_allocator){allocate_in_arena, NULL, memory};
+}
+
 stagedb_stage *open_scene(const scene *source) {
     blob written = write_scene(source);
     stagedb_stage_options options = STAGEDB_STAGE_OPTIONS_INIT;
-    options.allocator = (stagedb_allocator){allocate_in_arena, NULL, source->memory};
+    options.allocator = allocator_in_arena(source->memory);
     stagedb_stage *stage = NULL;
     stagedb_error error;
     if (stagedb_stage_open_memory(written.bytes, written.size, &options, &stage, &error) !=
@@ -163,7 +167,7 @@ stagedb_stage *open_scene(const scene *source) {
 
 stagedb_pose *open_scene_pose(const scene *source) {
     stagedb_pose_options options = STAGEDB_POSE_OPTIONS_INIT;
-    options.allocator = (stagedb_allocator){allocate_in_arena, NULL, source->memory};
+    options.allocator = allocator_in_arena(source->memory);
     stagedb_pose *pose = NULL;
     stagedb_error error;
     if (stagedb_pose_create(open_scene(source), &options, &pose, &error) != STAGEDB_OK) {

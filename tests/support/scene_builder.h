@@ -50,6 +50,9 @@ scene *build_sample_scene(arena *memory);
 
 blob write_scene(const scene *source);
 
+/* For a handle that then needs no closing. */
+stagedb_allocator allocator_in_arena(arena *memory);
+
 /* Both live in the scene's arena, and need no closing. */
 stagedb_stage *open_scene(const scene *source);
 stagedb_pose *open_scene_pose(const scene *source);

@@ -1,0 +1,44 @@
+/* A ball on a scene that was made in code. All of it lives in the scene's arena, and what should
+ * not fail ends the process if it does. */
+#ifndef TESTS_SUPPORT_ROLLING_H
+#define TESTS_SUPPORT_ROLLING_H
+
+#include <stagedb/replay.h>
+
+#include "base/macros.h"
+#include "tests/support/scene_builder.h"
+
+#define NO_PUSH ((stagedb_input){0, 0})
+
+typedef struct rolling {
+    arena *memory;
+    stagedb_pose *pose;
+    stagedb_simulation *simulation;
+    stagedb_ball *ball;
+    const stagedb_ball_state *state;
+    ARRAY(stagedb_event) events; /* of all its steps */
+} rolling;
+
+/* The default ball, but away from any spawn. */
+stagedb_ball_options ball_at(vec3 position, vec3 velocity);
+
+rolling rolling_start(const scene *source, stagedb_ball_options options);
+
+/* Another ball in the same simulation. */
+stagedb_ball *rolling_add_ball(const rolling *game, stagedb_ball_options options);
+
+void roll(rolling *game, int steps, stagedb_input input);
+
+/* The events so far, as in "hit Floor, enter Gate, leave Gate, collect Gem". */
+const char *rolling_events(const rolling *game);
+
+/* Gives the index of a new solid box. */
+uint32_t build_block(scene *source, const char *name, vec3 center, vec3 size);
+uint32_t build_volume(scene *source, const char *name, stagedb_role role, vec3 center, vec3 size);
+
+/* A level in a closed room, with all that a ball can meet: turning, mirrored, sheared and jumping
+ * solids, a bumper, collectables, a sensor that moves, and a spawn. Its numbers are the same on any
+ * machine, and nothing in it ends a run. */
+scene *build_playground(arena *memory);
+
+#endif
