@@ -95,14 +95,14 @@ static void trace(const invocation *call, stagedb_pose *pose, vec3 from, vec3 to
 }
 
 static bool is_past_limit(vec3 point) {
-    return fmaxf(fmaxf(fabsf(point.x), fabsf(point.y)), fabsf(point.z)) > STAGEDB_QUERY_LIMIT;
+    return vec3_dot(point, point) > STAGEDB_QUERY_LIMIT * STAGEDB_QUERY_LIMIT;
 }
 
 static exit_status run(const invocation *call) {
     vec3 from = option_vector(call, "from", (vec3){0, 0, 0});
     vec3 to = option_vector(call, "to", from);
     if (is_past_limit(from) || is_past_limit(to)) {
-        return command_misused(call, "a coordinate may be at most %g either way",
+        return command_misused(call, "a point may be at most %g from the origin",
                                (double)STAGEDB_QUERY_LIMIT);
     }
     opened_stage opened;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "importer/bvh/edges.h"
+#include "importer/bvh/large_array.h"
 #include "importer/bvh/split.h"
 
 enum {
@@ -34,12 +35,12 @@ static stagedb_box bounds_of(const canonical_mesh *mesh) {
 static primitive *make_primitives(arena *memory, const canonical_mesh *mesh,
                                   const tree_grid *grid) {
     arena scratch = {0};
-    grid_box *points = ARENA_NEW(&scratch, grid_box, mesh->point_count);
+    grid_box *points = LARGE_ARRAY(&scratch, grid_box, mesh->point_count);
     for (uint32_t point = 0; point < mesh->point_count; point++) {
         points[point] =
             grid_box_from(grid, (stagedb_box){mesh->points[point], mesh->points[point]});
     }
-    primitive *primitives = ARENA_NEW(memory, primitive, mesh->triangle_count);
+    primitive *primitives = LARGE_ARRAY(memory, primitive, mesh->triangle_count);
     for (uint32_t id = 0; id < mesh->triangle_count; id++) {
         const uint32_t *corners = mesh->triangles[id].corners;
         grid_box edge = grid_box_union(points[corners[0]], points[corners[1]]);
@@ -51,9 +52,7 @@ static primitive *make_primitives(arena *memory, const canonical_mesh *mesh,
 }
 
 static uint32_t add_leaf(builder *build, const span *triangles) {
-    int32_t sides = grid_box_side(&triangles->box, 0) | grid_box_side(&triangles->box, 1) |
-                    grid_box_side(&triangles->box, 2);
-    build->leaves_of_size[31 - __builtin_clz((uint32_t)sides)]++;
+    build->leaves_of_size[31 - __builtin_clz((uint32_t)grid_box_longest_side(&triangles->box))]++;
     uint32_t leaf = child_from_leaf(triangles->first, triangles->count);
     build->leaves[build->leaf_count++] = leaf;
     return leaf;
@@ -87,20 +86,27 @@ static uint32_t split_into_parts(builder *build, span parts[TREE_WIDTH], bool by
     return count;
 }
 
-static uint32_t add_subtree(builder *build, const span *triangles, int depth) {
-    if (triangles->count <= TREE_WIDTH) {
-        return add_leaf(build, triangles);
+/* A node's index is taken before it is filled, so that siblings lie side by side. */
+static uint32_t add_child(builder *build, const span *triangles) {
+    return triangles->count <= TREE_WIDTH ? add_leaf(build, triangles)
+                                          : child_from_node(build->node_count++);
+}
+
+static void fill_child(builder *build, uint32_t child, const span *triangles, int depth) {
+    if (child_is_leaf(child)) {
+        return;
     }
     span parts[TREE_WIDTH] = {*triangles};
     uint32_t part_count = split_into_parts(build, parts, depth >= EVEN_SPLIT_DEPTH);
-    uint32_t index = build->node_count++;
-    tree_node *node = &build->nodes[index];
+    tree_node *node = &build->nodes[child_node(child)];
     node_clear(node);
     for (uint32_t lane = 0; lane < part_count; lane++) {
         node_set_box(node, lane, parts[lane].box);
-        node->children[lane] = add_subtree(build, &parts[lane], depth + 1);
+        node->children[lane] = add_child(build, &parts[lane]);
     }
-    return child_from_node(index);
+    for (uint32_t lane = 0; lane < part_count; lane++) {
+        fill_child(build, node->children[lane], &parts[lane], depth + 1);
+    }
 }
 
 /* The median, rounded up to a power of two steps. */
@@ -136,7 +142,7 @@ static void write_leaf(const builder *build, uint32_t leaf, char *block,
 
 static bvh_block write_block(arena *memory, const builder *build, const collider_header *header) {
     collider_layout layout = collider_layout_for(header->triangle_count, header->node_count);
-    char *block = ARENA_NEW(memory, char, layout.size + COLLIDER_ALIGNMENT);
+    char *block = LARGE_ARRAY(memory, char, layout.size + COLLIDER_ALIGNMENT);
     block += -(uintptr_t)block % COLLIDER_ALIGNMENT;
     memcpy(block, header, sizeof *header);
     memcpy(block + layout.nodes, build->nodes, header->node_count * sizeof(tree_node));
@@ -152,15 +158,16 @@ bvh_block bvh_build(arena *memory, const scene_mesh *mesh) {
     builder build = {.mesh = canonical_mesh_from(&scratch, mesh)};
     build.exposed_edges = edges_find_exposed(&scratch, &build.mesh);
     /* A node is full, or has only leaves and over eight triangles: hence one for seven at most. */
-    build.nodes = ARENA_NEW(&scratch, tree_node, count / (TREE_WIDTH - 1));
-    build.leaves = ARENA_NEW(&scratch, uint32_t, count);
+    build.nodes = LARGE_ARRAY(&scratch, tree_node, count / (TREE_WIDTH - 1));
+    build.leaves = LARGE_ARRAY(&scratch, uint32_t, count);
 
     collider_header header = {.triangle_count = count, .bounds = bounds_of(&build.mesh)};
     if (count > 0) {
         header.grid = grid_around(header.bounds);
         build.primitives = make_primitives(&scratch, &build.mesh, &header.grid);
         span whole = span_of(build.primitives, 0, count);
-        header.root = add_subtree(&build, &whole, 0);
+        header.root = add_child(&build, &whole);
+        fill_child(&build, header.root, &whole, 0);
         header.node_count = build.node_count;
         header.leaf_size = typical_leaf_size(&build, &header.grid);
     }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "importer/bvh/large_array.h"
+
 enum {
     DIGIT_BITS = 8,
     DIGIT_VALUES = 1 << DIGIT_BITS,
@@ -68,14 +70,14 @@ static uint32_t weld(welder *points, vec3 position) {
 
 /* Gives each vertex's point, or STAGEDB_NONE for a vertex that no triangle uses. */
 static uint32_t *weld_vertices(arena *scratch, const scene_mesh *mesh, welder *points) {
-    uint32_t *point_of = ARENA_NEW(scratch, uint32_t, mesh->vertex_count);
+    uint32_t *point_of = LARGE_ARRAY(scratch, uint32_t, mesh->vertex_count);
     memset(point_of, 0xff, mesh->vertex_count * sizeof *point_of);
     for (size_t corner = 0; corner < (size_t)mesh->triangle_count * 3; corner++) {
         point_of[mesh->indices[corner]] = 0;
     }
-    points->keys = ARENA_NEW(scratch, point_key, mesh->vertex_count);
+    points->keys = LARGE_ARRAY(scratch, point_key, mesh->vertex_count);
     points->table_size = (size_t)mesh->vertex_count * 3;
-    points->table = ARENA_NEW(scratch, uint32_t, points->table_size);
+    points->table = LARGE_ARRAY(scratch, uint32_t, points->table_size);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (point_of[vertex] != STAGEDB_NONE) {
             point_of[vertex] = weld(points, mesh->positions[vertex]);
@@ -121,12 +123,12 @@ static uint32_t *rank_vertices(arena *memory, arena *scratch, const scene_mesh *
                                canonical_mesh *result) {
     welder points = {0};
     uint32_t *point_of = weld_vertices(scratch, mesh, &points);
-    point_key *spare = ARENA_NEW(scratch, point_key, points.count);
+    point_key *spare = LARGE_ARRAY(scratch, point_key, points.count);
     for (int word = 2; word >= 0; word--) {
         sort_by_word(points.keys, spare, points.count, word);
     }
     result->point_count = points.count;
-    result->points = ARENA_NEW(memory, vec3, points.count);
+    result->points = LARGE_ARRAY(memory, vec3, points.count);
     uint32_t *rank_of = points.table; /* which has done its work, and is large enough */
     for (uint32_t rank = 0; rank < points.count; rank++) {
         const uint32_t *words = points.keys[rank].words;
@@ -189,7 +191,7 @@ static void sort_run(canonical_triangle *run, uint32_t count) {
 /* A counting sort by the first corner leaves runs of about two triangles. */
 static void sort_triangles(arena *scratch, const scene_mesh *mesh, const uint32_t *rank_of,
                            canonical_mesh *result) {
-    uint32_t *cursors = ARENA_NEW(scratch, uint32_t, result->point_count);
+    uint32_t *cursors = LARGE_ARRAY(scratch, uint32_t, result->point_count);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         cursors[turned_triangle(mesh, rank_of, triangle).corners[0]]++;
     }
@@ -209,7 +211,7 @@ canonical_mesh canonical_mesh_from(arena *memory, const scene_mesh *mesh) {
     arena scratch = {0};
     canonical_mesh result = {
         .triangle_count = mesh->triangle_count,
-        .triangles = ARENA_NEW(memory, canonical_triangle, mesh->triangle_count),
+        .triangles = LARGE_ARRAY(memory, canonical_triangle, mesh->triangle_count),
     };
     const uint32_t *rank_of = rank_vertices(memory, &scratch, mesh, &result);
     sort_triangles(&scratch, mesh, rank_of, &result);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "importer/bvh/large_array.h"
+
 #define ALL_EDGES 7
 #define COSINE_OF_5_DEGREES 0.9961947F
 
@@ -43,8 +45,8 @@ static uint32_t side_upper_end(const canonical_mesh *mesh, uint32_t side) {
 
 /* A triangle's first corner is its lowest, so two of its sides go under that one. */
 static side_lists list_sides(arena *scratch, const canonical_mesh *mesh) {
-    uint32_t *cursors = ARENA_NEW(scratch, uint32_t, (size_t)mesh->point_count + 1);
-    uint32_t *sides = ARENA_NEW(scratch, uint32_t, (size_t)mesh->triangle_count * 3);
+    uint32_t *cursors = LARGE_ARRAY(scratch, uint32_t, (size_t)mesh->point_count + 1);
+    uint32_t *sides = LARGE_ARRAY(scratch, uint32_t, (size_t)mesh->triangle_count * 3);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = mesh->triangles[triangle].corners;
         cursors[corners[0] + 1] += 2;
@@ -63,7 +65,7 @@ static side_lists list_sides(arena *scratch, const canonical_mesh *mesh) {
 }
 
 static vec3 *face_normals(arena *scratch, const canonical_mesh *mesh) {
-    vec3 *normals = ARENA_NEW(scratch, vec3, mesh->triangle_count);
+    vec3 *normals = LARGE_ARRAY(scratch, vec3, mesh->triangle_count);
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = mesh->triangles[triangle].corners;
         normals[triangle] = vec3_normalize(triangle_cross(
@@ -116,8 +118,8 @@ uint8_t *edges_find_exposed(arena *memory, const canonical_mesh *mesh) {
     edge_finder finder = {
         .mesh = mesh,
         .normals = face_normals(&scratch, mesh),
-        .junctions = ARENA_NEW(&scratch, junction, mesh->point_count),
-        .exposed = ARENA_NEW(memory, uint8_t, mesh->triangle_count),
+        .junctions = LARGE_ARRAY(&scratch, junction, mesh->point_count),
+        .exposed = LARGE_ARRAY(memory, uint8_t, mesh->triangle_count),
     };
     memset(finder.exposed, ALL_EDGES, mesh->triangle_count);
     side_lists lists = list_sides(&scratch, mesh);

@@ -4,14 +4,14 @@
 
 enum {
     BIN_COUNT = 8,
-    SAMPLE_SIZE = 64,
+    SAMPLE_SIZE = 32,
     FIXED_POINT_BITS = 16,
 };
 
 /* Maps the middle of a box to a bin, along one axis. */
 typedef struct binning {
-    uint32_t lowest;
-    uint32_t factor; /* bins in a step, in fixed point */
+    int32_t lowest;
+    int32_t factor; /* bins in a step, in fixed point */
 } binning;
 
 typedef struct bins {
@@ -28,7 +28,7 @@ typedef struct sample {
 typedef struct plane {
     float cost;
     int axis;
-    uint32_t threshold;
+    int32_t threshold;
 } plane;
 
 span span_of(const primitive *primitives, uint32_t first, uint32_t count) {
@@ -39,23 +39,32 @@ span span_of(const primitive *primitives, uint32_t first, uint32_t count) {
     return (span){first, count, box};
 }
 
-static binning binning_for(const sample *some, int axis) {
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
+/* The box around the middles of the sample's boxes. */
+static grid_box middles_of(const sample *some) {
+    grid_box middles = grid_box_empty();
     for (size_t index = 0; index < some->count; index++) {
-        uint32_t middle = grid_box_middle(&some->first[index * some->stride].box, axis);
-        lowest = middle < lowest ? middle : lowest;
-        highest = middle > highest ? middle : highest;
+        grid_box box = some->first[index * some->stride].box;
+        grid_box middle;
+        for (int axis = 0; axis < 4; axis++) {
+            middle.bounds[axis][0] = grid_box_middle(&box, axis);
+            middle.bounds[axis][1] = (int16_t)-grid_box_middle(&box, axis);
+        }
+        middles = grid_box_union(middles, middle);
     }
-    return (binning){lowest, (BIN_COUNT << FIXED_POINT_BITS) / (highest - lowest + 1)};
+    return middles;
 }
 
-static uint32_t bin_of(binning map, uint32_t middle) {
+static binning binning_for(const grid_box *middles, int axis) {
+    return (binning){middles->bounds[axis][0],
+                     (BIN_COUNT << FIXED_POINT_BITS) / grid_box_side(middles, axis)};
+}
+
+static int32_t bin_of(binning map, int32_t middle) {
     return (middle - map.lowest) * map.factor >> FIXED_POINT_BITS;
 }
 
 /* The lowest middle that falls in a bin. */
-static uint32_t bin_start(binning map, uint32_t bin) {
+static int32_t bin_start(binning map, int32_t bin) {
     return map.lowest + ((bin << FIXED_POINT_BITS) + map.factor - 1) / map.factor;
 }
 
@@ -66,7 +75,7 @@ static void fill_bins(bins *filled, const sample *some, int axis, binning map) {
     }
     for (size_t index = 0; index < some->count; index++) {
         const grid_box *box = &some->first[index * some->stride].box;
-        uint32_t bin = bin_of(map, grid_box_middle(box, axis));
+        int32_t bin = bin_of(map, grid_box_middle(box, axis));
         filled->boxes[bin] = grid_box_union(filled->boxes[bin], *box);
         filled->counts[bin] += some->stride;
     }
@@ -78,22 +87,21 @@ static float cost_of(const grid_box *box, uint32_t count) {
     return grid_box_area(box) * (float)leaves;
 }
 
-static void try_axis(const sample *some, int axis, plane *best) {
-    binning map = binning_for(some, axis);
+static void try_axis(const sample *some, int axis, binning map, plane *best) {
     bins filled;
     fill_bins(&filled, some, axis, map);
 
     float costs_above[BIN_COUNT];
     grid_box box = grid_box_empty();
     uint32_t count = 0;
-    for (uint32_t bin = BIN_COUNT - 1; bin > 0; bin--) {
+    for (int32_t bin = BIN_COUNT - 1; bin > 0; bin--) {
         box = grid_box_union(box, filled.boxes[bin]);
         count += filled.counts[bin];
         costs_above[bin] = count > 0 ? cost_of(&box, count) : INFINITY;
     }
     box = grid_box_empty();
     count = 0;
-    for (uint32_t bin = 1; bin < BIN_COUNT; bin++) {
+    for (int32_t bin = 1; bin < BIN_COUNT; bin++) {
         box = grid_box_union(box, filled.boxes[bin - 1]);
         count += filled.counts[bin - 1];
         float cost = cost_of(&box, count) + costs_above[bin];
@@ -120,8 +128,13 @@ uint32_t split_by_area(primitive *primitives, const span *whole) {
     uint32_t stride = (whole->count + SAMPLE_SIZE - 1) / SAMPLE_SIZE;
     sample some = {&primitives[whole->first], whole->count / stride, stride};
     plane best = {.cost = INFINITY};
+    grid_box middles = middles_of(&some);
+    int32_t longest = grid_box_longest_side(&middles);
     for (int axis = 0; axis < 3; axis++) {
-        try_axis(&some, axis, &best);
+        /* An axis much shorter than the longest seldom wins, and costs as much to try. */
+        if (3 * grid_box_side(&middles, axis) >= 2 * longest) {
+            try_axis(&some, axis, binning_for(&middles, axis), &best);
+        }
     }
     if (best.cost == INFINITY) {
         return whole->count / 2; /* the boxes have one middle, so no plane is better than another */

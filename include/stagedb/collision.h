@@ -2,8 +2,8 @@
  *
  * These hold for every call here:
  * - Points and lengths are in the stage's units, and in world space unless the filter says
- *   otherwise. A query with a negative radius, or with a number that is NaN or beyond
- *   STAGEDB_QUERY_LIMIT, finds nothing.
+ *   otherwise. A query with a negative radius, a NaN, or a length beyond STAGEDB_QUERY_LIMIT finds
+ *   nothing.
  * - `filter` may be NULL, which means STAGEDB_FILTER_INIT. No other pointer may, unless it says so.
  * - Nothing is allocated and nothing is kept. Any number of threads may query one pose, as long as
  *   none changes it meanwhile.
@@ -24,12 +24,12 @@ extern "C" {
 
 struct stagedb_pose; /* see <stagedb/pose.h> */
 
-/* The largest coordinate or radius of a query. For a segment without an end, cast a ray. */
+/* The largest radius, and distance from the origin. For a segment without an end, cast a ray. */
 #define STAGEDB_QUERY_LIMIT 1e18F
 
 typedef enum stagedb_filter_flag {
-    /* Leaves out triangles that a cast meets from behind, or that a point or a centre is behind.
-     * The two calls that list candidates ignore it. */
+    /* Leaves out triangles that face the way a cast is going, or away from a point or a still
+     * sphere's centre. The calls that list candidates or objects ignore it. */
     STAGEDB_FILTER_CULL_BACK = 1,
     STAGEDB_FILTER_SENSORS = 2,   /* adds goals, fall-out volumes, collectables and sensors */
     STAGEDB_FILTER_NO_SOLIDS = 4, /* leaves out all but those */
@@ -74,7 +74,7 @@ typedef struct stagedb_hit {
 } stagedb_hit;
 
 /* Finds the first triangle between two points. No segment slips between triangles that share an
- * edge or a corner. One that lies in a triangle's plane, or has no length, does not hit it.
+ * edge or a corner. One without a length hits nothing, and one in a triangle's plane may miss it.
  * With a NULL `hit` the call stops at any triangle, which is faster: use that for line of sight. */
 STAGEDB_API bool stagedb_cast_segment(const struct stagedb_pose *pose, stagedb_vec3 from,
                                       stagedb_vec3 to, const stagedb_filter *filter,
@@ -123,7 +123,8 @@ STAGEDB_API size_t stagedb_step_candidates(const struct stagedb_pose *pose,
                                            const stagedb_filter *filter, stagedb_triangle_id *found,
                                            size_t capacity);
 
-/* Lists the objects whose colliders' bounds meet a box, which may be infinite. */
+/* Lists the objects whose colliders' bounds, with a little room for rounding, meet a box.
+ * The box may be infinite. */
 STAGEDB_API size_t stagedb_box_objects(const struct stagedb_pose *pose, stagedb_box box,
                                        const stagedb_filter *filter, uint32_t *found,
                                        size_t capacity);

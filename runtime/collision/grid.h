@@ -70,9 +70,17 @@ static inline int32_t grid_box_side(const grid_box *box, int axis) {
     return 1 - box->bounds[axis][1] - box->bounds[axis][0];
 }
 
-/* From 0 to UINT16_MAX. */
-static inline uint32_t grid_box_middle(const grid_box *box, int axis) {
-    return (uint32_t)(box->bounds[axis][0] - box->bounds[axis][1] + UINT16_MAX) / 2;
+static inline int32_t grid_box_longest_side(const grid_box *box) {
+    int32_t longest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        longest = grid_box_side(box, axis) > longest ? grid_box_side(box, axis) : longest;
+    }
+    return longest;
+}
+
+/* To within a step. Halving first keeps all of it in 16 bits. */
+static inline int16_t grid_box_middle(const grid_box *box, int axis) {
+    return (int16_t)((box->bounds[axis][0] >> 1) - (box->bounds[axis][1] >> 1));
 }
 
 static inline grid_box node_box(const tree_node *node, uint32_t lane) {

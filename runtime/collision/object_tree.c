@@ -172,7 +172,8 @@ static void build(object_tree *objects) {
         box = grid_box_from(&objects->tree.grid, objects->members[member].bounds);
         objects->items[member].member = member;
         for (int axis = 0; axis < 3; axis++) {
-            objects->items[member].middle[axis] = (uint16_t)grid_box_middle(&box, axis);
+            objects->items[member].middle[axis] =
+                (uint16_t)(grid_box_middle(&box, axis) - INT16_MIN);
         }
     }
     objects->tree.node_count = 0;

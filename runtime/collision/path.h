@@ -26,7 +26,7 @@ typedef struct search {
     const collision_world *world;
     uint32_t only; /* the one object to look at, or STAGEDB_NONE */
     uint32_t ignored;
-    uint32_t layers;
+    uint64_t layers; /* a layer_set */
     uint32_t flags;
 } search;
 
@@ -42,8 +42,9 @@ typedef struct best_hit {
 /* A cast, or a nearest point, which has no direction. */
 typedef struct hit_query {
     search search;
-    vec3 from, direction;
+    vec3 from;
     float radius;
+    vec3 direction;
     best_hit best;
 } hit_query;
 
@@ -74,7 +75,7 @@ extern const collision_path collision_path_avx2, collision_path_sse2, collision_
 const collision_path *collision_path_at(size_t index);
 
 static inline const placement *search_placement(const search *scope, const world_object *object) {
-    return scope->flags & STAGEDB_FILTER_LOCAL ? &placement_identity : &object->place;
+    return scope->flags & STAGEDB_FILTER_LOCAL ? &object->in_itself : &object->in_world;
 }
 
 #endif

@@ -9,18 +9,10 @@
 /* Beyond this, a query at the limit would overflow on its way into the object's grid. */
 #define LARGEST_STRETCH 1e9F
 
-const placement placement_identity = {
-    .is_identity = true,
-    .gain = 1,
-    .stretch = {1, 1, 1},
-    .shrink = {1, 1, 1},
-    .inverse_rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-    .to_world = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
-};
-
 static bool is_identity(const stagedb_transform *transform) {
+    stagedb_transform identity = transform_identity();
     for (int column = 0; column < 4; column++) {
-        vec3 expected = transform_column(&placement_identity.to_world, column);
+        vec3 expected = transform_column(&identity, column);
         if (!vec3_equal(transform_column(transform, column), expected)) {
             return false;
         }
@@ -58,18 +50,22 @@ static vec3 shrink_for(const vec3 rows[3], vec3 stretch) {
     return (vec3){share / stretch.x, share / stretch.y, share / stretch.z};
 }
 
-placement placement_from(const stagedb_transform *to_world) {
-    if (is_identity(to_world)) {
-        return placement_identity;
-    }
-    vec3 row_sums = {0, 0, 0};
+/* The object's coordinates count twice, once more for those of a query near it. The margin is never
+ * zero, since a collapsed placement multiplies it by infinity. */
+static float margin_for(const stagedb_transform *to_world, float magnitude) {
+    vec3 reach = vec3_absolute(transform_column(to_world, 3));
     for (int column = 0; column < 3; column++) {
-        row_sums = vec3_add(row_sums, vec3_absolute(transform_column(to_world, column)));
+        reach =
+            vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, column)), magnitude);
     }
+    return 2 * vec3_largest(reach) * ROUNDING_SHARE + FLT_MIN;
+}
+
+placement placement_from(const stagedb_transform *to_world, float magnitude) {
     placement place = {
+        .is_identity = is_identity(to_world),
         .is_mirrored = transform_determinant(to_world) < 0,
-        .gain = vec3_largest(row_sums),
-        .offset = vec3_magnitude(transform_column(to_world, 3)),
+        .margin = margin_for(to_world, magnitude),
         .stretch = vec3_all(INFINITY),
         .to_world = *to_world,
     };

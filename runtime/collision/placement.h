@@ -15,7 +15,7 @@
 
 typedef struct placement {
     bool is_identity, is_mirrored;
-    float gain, offset; /* a coordinate of size m is at most gain * m + offset in the world */
+    float margin; /* how far rounding may move a result, for a query that is near the object */
     /* How far along each local axis one unit of the world can reach. It is infinite where the
      * transform is collapsed, so that no triangle is passed over. */
     vec3 stretch;
@@ -25,9 +25,8 @@ typedef struct placement {
     stagedb_transform to_world;
 } placement;
 
-extern const placement placement_identity;
-
-placement placement_from(const stagedb_transform *to_world);
+/* `magnitude` is that of the object's own coordinates. */
+placement placement_from(const stagedb_transform *to_world, float magnitude);
 
 /* Holds every point of `local` as transform_point moves it, rounding included. */
 stagedb_box placement_bounds(const placement *place, stagedb_box local);
@@ -47,10 +46,6 @@ static inline vec3 placement_local_point(const placement *place, vec3 point) {
     }
     vec3 origin = transform_column(&place->to_world, 3);
     return placement_local_direction(place, vec3_subtract(point, origin));
-}
-
-static inline vec3 placement_world_point(const placement *place, vec3 point) {
-    return place->is_identity ? point : transform_point(&place->to_world, point);
 }
 
 #endif

@@ -1,42 +1,55 @@
 /* The public queries: checking their arguments, and turning the best triangle into a hit. */
 #include "base/options.h"
+#include "runtime/collision/hints.h"
 #include "runtime/collision/path.h"
 #include "runtime/collision/precise.h"
 #include "runtime/collision/triangle.h"
 #include "runtime/pose.h"
 
 static bool is_point(vec3 point) {
-    return vec3_is_at_most(vec3_absolute(point), vec3_all(STAGEDB_QUERY_LIMIT));
+    return vec3_dot(point, point) <= STAGEDB_QUERY_LIMIT * STAGEDB_QUERY_LIMIT;
 }
 
 static bool is_radius(float radius) {
     return radius >= 0 && radius <= STAGEDB_QUERY_LIMIT;
 }
 
-static stagedb_filter filter_read(const stagedb_filter *filter) {
-    if (filter != NULL && filter->size >= sizeof *filter) {
-        return *filter;
-    }
+/* A query in local space must name its object, or it looks at no layer and finds nothing. */
+static search filtered_search(const collision_world *world, const stagedb_filter *filter) {
     stagedb_filter known = STAGEDB_FILTER_INIT;
-    sized_struct_copy(&known, filter);
-    return known;
+    if (filter->size >= sizeof known) {
+        known = *filter;
+    } else {
+        sized_struct_copy(&known, filter);
+    }
+    bool has_object = known.object != STAGEDB_NONE;
+    uint32_t layers = has_object || !(known.flags & STAGEDB_FILTER_LOCAL) ? known.layers : 0;
+    bool wants_solids = !(known.flags & STAGEDB_FILTER_NO_SOLIDS);
+    bool wants_sensors = !wants_solids || known.flags & STAGEDB_FILTER_SENSORS;
+    return (search){
+        .world = world,
+        .only = has_object ? known.object : world->sole_object,
+        .ignored = known.ignored,
+        .layers = layer_set(wants_solids ? layers : 0, wants_sensors ? layers : 0),
+        .flags = known.flags,
+    };
 }
 
-/* A query in local space must name its object, or it looks at no layer and finds nothing. */
 static inline search search_for(const stagedb_pose *pose, const stagedb_filter *filter) {
     const collision_world *world = pose->collision;
-    stagedb_filter known = filter_read(filter);
-    if (known.object != STAGEDB_NONE) {
-        return (search){world, known.object, known.ignored, known.layers, known.flags};
+    if (filter != NULL) {
+        return filtered_search(world, filter);
     }
-    uint32_t layers = known.flags & STAGEDB_FILTER_LOCAL ? 0 : known.layers;
-    return (search){world, world->sole_object, known.ignored, layers, known.flags};
+    return (search){world, world->sole_object, STAGEDB_NONE, layer_set(UINT32_MAX, 0), 0};
 }
 
 /* Mirroring turns a triangle's winding round, and swapping two corners turns it back. */
 static inline void place_triangle(const placement *place, stagedb_triangle *triangle) {
+    if (place->is_identity) {
+        return;
+    }
     for (int corner = 0; corner < 3; corner++) {
-        triangle->corners[corner] = placement_world_point(place, triangle->corners[corner]);
+        triangle->corners[corner] = transform_point(&place->to_world, triangle->corners[corner]);
     }
     if (place->is_mirrored) {
         vec3 second = triangle->corners[1];
@@ -55,8 +68,8 @@ static inline stagedb_triangle best_triangle(const hit_query *query) {
 }
 
 /* A triangle without an area has no normal of its own, so it faces whatever came. */
-static vec3 normal_or_else(vec3 normal, vec3 direction) {
-    if (!vec3_equal(normal, vec3_all(0))) {
+static inline vec3 normal_or_else(vec3 normal, vec3 direction) {
+    if (vec3_dot(normal, normal) > 0) {
         return normal;
     }
     vec3 backwards = precise_direction(precise_between(direction, vec3_all(0)));
@@ -77,34 +90,29 @@ static stagedb_hit hit_near(uint64_t key, const stagedb_triangle *triangle, vec3
     };
 }
 
-static float distance_travelled(const hit_query *query) {
-    return (float)(query->best.measure * precise_length(precise_from(query->direction)));
+static void describe_travel(const hit_query *query, stagedb_hit *hit) {
+    hit->fraction = query->best.measure;
+    hit->distance = query->best.measure * vec3_length(query->direction);
 }
 
-static stagedb_hit segment_hit(const hit_query *query) {
+FLATTEN static void describe_segment_hit(const hit_query *query, stagedb_hit *hit) {
     stagedb_triangle triangle = best_triangle(query);
     precise cross = precise_triangle_cross(triangle.corners);
-    bool is_back = precise_dot(cross, precise_from(query->direction)) > 0;
-    vec3 normal = vec3_scale(precise_direction(cross), (float)(1 - 2 * is_back));
-    return (stagedb_hit){
-        .object = query->best.object->index,
-        .triangle = (uint32_t)query->best.key,
-        .material = triangle.material,
-        .fraction = query->best.measure,
-        .distance = distance_travelled(query),
-        .position = vec3_add_scaled(query->from, query->direction, query->best.measure),
-        .normal = normal_or_else(normal, query->direction),
-        .is_back = is_back,
-    };
+    hit->object = query->best.object->index;
+    hit->triangle = (uint32_t)query->best.key;
+    hit->material = triangle.material;
+    hit->position = vec3_add_scaled(query->from, query->direction, query->best.measure);
+    double along = precise_dot(cross, precise_from(query->direction));
+    hit->is_back = along > 0;
+    vec3 normal = vec3_scale(precise_direction(cross), (float)(1 - 2 * hit->is_back));
+    hit->normal = normal_or_else(normal, query->direction);
+    describe_travel(query, hit);
 }
 
-static stagedb_hit sphere_hit(const hit_query *query) {
+/* The hit of a sphere or a point, where the query has taken it. */
+FLATTEN static void describe_touch(const hit_query *query, vec3 center, stagedb_hit *hit) {
     stagedb_triangle triangle = best_triangle(query);
-    vec3 center = vec3_add_scaled(query->from, query->direction, query->best.measure);
-    stagedb_hit hit = hit_near(query->best.key, &triangle, center, query->direction);
-    hit.fraction = query->best.measure;
-    hit.distance = distance_travelled(query);
-    return hit;
+    *hit = hit_near(query->best.key, &triangle, center, query->direction);
 }
 
 static best_hit nothing_within(float measure, const stagedb_hit *hit) {
@@ -113,12 +121,10 @@ static best_hit nothing_within(float measure, const stagedb_hit *hit) {
 
 static inline bool cast_line(const stagedb_pose *pose, vec3 from, vec3 direction, float limit,
                              const stagedb_filter *filter, stagedb_hit *hit) {
-    hit_query query = {search_for(pose, filter), from, direction, 0, nothing_within(limit, hit)};
-    if (vec3_magnitude(direction) > 0) {
-        query.search.world->path->cast_segment(&query);
-    }
+    hit_query query = {search_for(pose, filter), from, 0, direction, nothing_within(limit, hit)};
+    query.search.world->path->cast_segment(&query);
     if (query.best.object != NULL && hit != NULL) {
-        *hit = segment_hit(&query);
+        describe_segment_hit(&query, hit);
     }
     return query.best.object != NULL;
 }
@@ -143,11 +149,12 @@ bool stagedb_cast_sphere(const stagedb_pose *pose, vec3 from, vec3 to, float rad
     if (!is_point(from) || !is_point(to) || !is_radius(radius)) {
         return false;
     }
-    hit_query query = {search_for(pose, filter), from, vec3_subtract(to, from), radius,
+    hit_query query = {search_for(pose, filter), from, radius, vec3_subtract(to, from),
                        nothing_within(1, hit)};
     query.search.world->path->cast_sphere(&query);
     if (query.best.object != NULL && hit != NULL) {
-        *hit = sphere_hit(&query);
+        describe_touch(&query, vec3_add_scaled(from, query.direction, query.best.measure), hit);
+        describe_travel(&query, hit);
     }
     return query.best.object != NULL;
 }
@@ -158,11 +165,10 @@ bool stagedb_closest_point(const stagedb_pose *pose, vec3 point, float max_dista
         return false;
     }
     float limit = float_min(max_distance * max_distance, FLT_MAX);
-    hit_query query = {search_for(pose, filter), point, vec3_all(0), 0, nothing_within(limit, hit)};
+    hit_query query = {search_for(pose, filter), point, 0, vec3_all(0), nothing_within(limit, hit)};
     query.search.world->path->closest_point(&query);
     if (query.best.object != NULL && hit != NULL) {
-        stagedb_triangle triangle = best_triangle(&query);
-        *hit = hit_near(query.best.key, &triangle, point, query.direction);
+        describe_touch(&query, point, hit);
     }
     return query.best.object != NULL;
 }

@@ -39,17 +39,21 @@ static object_tree *tree_of(collision_world *world, const world_object *object) 
     return &world->trees[object->is_animated ? ANIMATED_TREE : STILL_TREE];
 }
 
+static void update_layers(world_object *object) {
+    object->live_layers = object->is_on && object->is_in_range ? object->layers : 0;
+}
+
 /* An object that is out of range keeps the bounds that it had, so the trees hold only numbers. */
 static void place_object(world_object *object, const stagedb_transform *to_world) {
-    object->place = placement_from(to_world);
-    float magnitude = object->place.gain * object->magnitude + object->place.offset;
-    stagedb_box bounds = box_grow(placement_bounds(&object->place, object->mesh.bounds),
-                                  vec3_all(magnitude * ROUNDING_SHARE));
+    object->in_world = placement_from(to_world, box_magnitude(object->mesh.bounds));
+    stagedb_box bounds = box_grow(placement_bounds(&object->in_world, object->mesh.bounds),
+                                  vec3_all(object->in_world.margin));
     stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_QUERY_LIMIT));
     object->is_in_range = box_contains(range, bounds);
     if (object->is_in_range) {
         object->bounds = bounds;
     }
+    update_layers(object);
 }
 
 void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
@@ -59,14 +63,14 @@ void collision_world_add(collision_world *world, uint32_t object, const collider
         return;
     }
     world_object *added = &world->objects[object];
+    stagedb_transform identity = transform_identity();
     *added = (world_object){
         .index = object,
-        .layers = layers,
-        .is_on = true,
-        .is_sensor = is_sensor,
-        .is_animated = is_animated,
-        .magnitude = box_magnitude(mesh->bounds),
         .mesh = *mesh,
+        .in_itself = placement_from(&identity, box_magnitude(mesh->bounds)),
+        .layers = is_sensor ? layer_set(0, layers) : layer_set(layers, 0),
+        .is_on = true,
+        .is_animated = is_animated,
     };
     place_object(added, to_world);
     added->member = object_tree_add(tree_of(world, added), object, added->bounds);
@@ -80,7 +84,7 @@ void collision_world_move(collision_world *world, uint32_t object,
     world_object *moved = &world->objects[object];
     if (moved->mesh.triangle_count > 0 &&
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
-        memcmp(&moved->place.to_world, to_world, sizeof *to_world) != 0) {
+        memcmp(&moved->in_world.to_world, to_world, sizeof *to_world) != 0) {
         place_object(moved, to_world);
         object_tree_move(tree_of(world, moved), moved->member, moved->bounds);
     }
@@ -93,5 +97,6 @@ void collision_world_commit(collision_world *world) {
 }
 
 void collision_world_switch(collision_world *world, uint32_t object, bool is_on) {
-    world->objects[object].is_on = is_on && world->objects[object].mesh.triangle_count > 0;
+    world->objects[object].is_on = is_on;
+    update_layers(&world->objects[object]);
 }

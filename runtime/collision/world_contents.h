@@ -12,17 +12,23 @@ enum {
     TREE_COUNT,
 };
 
+/* Solids' layers are the lower half of a set of 64, and sensors' layers the upper half. */
+static inline uint64_t layer_set(uint32_t solid_layers, uint32_t sensor_layers) {
+    return (uint64_t)sensor_layers << 32 | solid_layers;
+}
+
+/* What a query reads first comes first. */
 typedef struct world_object {
+    uint64_t live_layers; /* none while it is off or out of range, or has no triangles */
     uint32_t index;
-    uint32_t layers;
-    bool is_on; /* false too for an object without triangles */
-    bool is_sensor, is_animated;
-    bool is_in_range;   /* false while it is beyond the reach of any query */
-    float magnitude;    /* of its local coordinates */
     stagedb_box bounds; /* in the world, with room for rounding */
     collider mesh;
-    placement place;
+    placement in_world, in_itself;
+
+    uint64_t layers;
     uint32_t member; /* of its tree */
+    bool is_on, is_animated;
+    bool is_in_range; /* false while it is beyond the reach of any query */
 } world_object;
 
 struct collision_world {

@@ -47,7 +47,7 @@ static struct {
 static void stop_culling(collision_world *blind) {
     blind->path = &collision_path_scalar;
     for (uint32_t index = 0; index < blind->object_count; index++) {
-        blind->objects[index].place.stretch = vec3_all(INFINITY);
+        blind->objects[index].in_world.stretch = vec3_all(INFINITY);
     }
     const object_tree *objects = &blind->trees[STILL_TREE];
     stagedb_box everywhere = box_around(vec3_all(0), vec3_all(INFINITY));
@@ -59,7 +59,7 @@ static void stop_culling(collision_world *blind) {
 
 static void learn_triangles(uint32_t object) {
     const world_object *placed = &world.pose->collision->objects[object];
-    float magnitude = placed->place.gain * placed->magnitude + placed->place.offset;
+    float magnitude = placed->in_world.margin / (2 * ROUNDING_SHARE);
     stagedb_triangle read;
     for (stagedb_triangle_id id = {object, 0}; stagedb_triangle_read(world.pose, id, NULL, &read);
          id.triangle++) {

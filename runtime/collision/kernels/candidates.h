@@ -15,17 +15,15 @@ static void box_objects(list_query *query) {
     visit_objects_in_box(query, list_object);
 }
 
-/* Holds a finite box of the world. */
-static inline stagedb_box local_box_bounds(const world_object *object, const placement *place,
-                                           stagedb_box box) {
+/* Holds a box of the world that is within the object's bounds. */
+static inline stagedb_box local_box_bounds(const placement *place, stagedb_box box) {
     vec3 half = vec3_scale(vec3_subtract(box.upper, box.lower), 0.5F);
     const vec3 *rows = place->inverse_rows;
     vec3 local_half = {vec3_dot(vec3_absolute(rows[0]), half),
                        vec3_dot(vec3_absolute(rows[1]), half),
                        vec3_dot(vec3_absolute(rows[2]), half)};
-    float margin = rounding_margin(object, place, box_magnitude(box));
     return box_around(placement_local_point(place, vec3_add(box.lower, half)),
-                      vec3_add_scaled(local_half, place->stretch, margin));
+                      vec3_add_scaled(local_half, place->stretch, place->margin));
 }
 
 KERNEL void list_triangles_in_box(list_query *query, const world_object *object) {
@@ -35,11 +33,11 @@ KERNEL void list_triangles_in_box(list_query *query, const world_object *object)
     if (box_is_empty(clipped)) {
         return;
     }
-    stagedb_box bounds = local_box_bounds(object, place, clipped);
+    stagedb_box bounds = local_box_bounds(place, clipped);
     node_probe probe = node_probe_from(&mesh->tree.grid, bounds);
     boxes local_box = boxes_all(bounds);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, stack);
+    walk state = walk_start(&mesh->tree, mesh->corners, stack);
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         uint32_t bits = leaf_lanes_in_box(mesh, leaf, &local_box);
         if (bits != 0) {
@@ -68,10 +66,10 @@ static inline void step_probe_fill(step_probe *probe, const list_query *query,
     const placement *place = search_placement(&query->search, object);
     const stagedb_step_shape *shape = &query->shape;
     const tree_grid *grid = &object->mesh.tree.grid;
-    stagedb_box sphere = local_sphere_bounds(object, place, shape->center, shape->radius);
+    stagedb_box sphere = local_sphere_bounds(place, shape->center, shape->radius);
     probe->sphere_for_nodes = node_probe_from(grid, sphere);
     probe->sphere = boxes_all(sphere);
-    probe->way = local_line(object, place, shape->from, vec3_subtract(shape->to, shape->from), 0);
+    probe->way = local_line(place, shape->from, vec3_subtract(shape->to, shape->from), 0);
     probe->way_matters = !box_contains(sphere, line_bounds(&probe->way, 1));
     /* Twice the padding, so that a node's test rounds in favour of all that a triangle's accepts.
      */
@@ -81,7 +79,7 @@ static inline void step_probe_fill(step_probe *probe, const list_query *query,
 
 static inline uint32_t walk_next_in_step(walk *state, const step_probe *probe) {
     while (state->height > 0) {
-        uint32_t child = state->stack[--state->height].child;
+        uint32_t child = (uint32_t)state->stack[--state->height];
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             uint32_t bits = node_meets(node, &probe->sphere_for_nodes);
             lanes entry;
@@ -117,7 +115,7 @@ KERNEL void list_triangles_in_step(list_query *query, const world_object *object
     step_probe probe;
     step_probe_fill(&probe, query, object);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, stack);
+    walk state = walk_start(&mesh->tree, mesh->corners, stack);
     for (uint32_t leaf; (leaf = walk_next_in_step(&state, &probe)) != CHILD_NONE;) {
         uint32_t present = leaf_lanes(mesh, leaf);
         if (present != 0) {

@@ -4,13 +4,6 @@
 
 #include "runtime/collision/kernels/face.h"
 
-/* An edge without a length measures NaN, which `maximum` turns into its start. */
-static inline lanes edge_squared_distance(const ruler *edge, vectors offset) {
-    lanes along = minimum(maximum(ruler_measure(edge, offset), lanes_all(0)), lanes_all(1));
-    vectors gap = vectors_subtract_scaled(offset, edge->way, along);
-    return dot(gap, gap);
-}
-
 /* Takes the triangles that are culled out of `bits`. */
 static inline lanes leaf_squared_distances(const search *scope, const world_object *object,
                                            uint32_t leaf, vec3 point, uint32_t *bits) {
@@ -36,11 +29,11 @@ KERNEL void overlap_object(list_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
     vec3 center = query->shape.center;
     float radius = query->shape.radius;
-    stagedb_box bounds = local_sphere_bounds(object, place, center, radius);
+    stagedb_box bounds = local_sphere_bounds(place, center, radius);
     node_probe probe = node_probe_from(&object->mesh.tree.grid, bounds);
     boxes box = boxes_all(bounds);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&object->mesh.tree, stack);
+    walk state = walk_start(&object->mesh.tree, object->mesh.corners, stack);
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &box);
         if (bits != 0) {
@@ -59,9 +52,9 @@ KERNEL void approach_object(hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
     point_probe probe =
         point_probe_from(&object->mesh.tree.grid, placement_local_point(place, query->from),
-                         local_padding(object, place, query->from, 0), place->shrink);
+                         local_padding(place, 0, vec3_magnitude(query->from)), place->shrink);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&object->mesh.tree, stack);
+    walk state = walk_start(&object->mesh.tree, object->mesh.corners, stack);
     for (uint32_t leaf;
          (leaf = walk_next_near(&state, &probe, query->best.measure)) != CHILD_NONE;) {
         uint32_t bits = leaf_lanes(&object->mesh, leaf);

@@ -31,6 +31,18 @@ static inline lanes ruler_measure(const ruler *along, vectors offset) {
     return multiply(dot(offset, along->way), along->inverse_square);
 }
 
+/* An edge without a length measures NaN, which this turns into its start. */
+static inline lanes clamp_to_edge(lanes along) {
+    return minimum(maximum(along, lanes_all(0)), lanes_all(1));
+}
+
+/* From the point at `offset` from the edge's start. */
+static inline lanes edge_squared_distance(const ruler *edge, vectors offset) {
+    vectors gap =
+        vectors_subtract_scaled(offset, edge->way, clamp_to_edge(ruler_measure(edge, offset)));
+    return dot(gap, gap);
+}
+
 static inline face face_from(const triangles *some) {
     ruler base = ruler_from(vectors_subtract(some->b, some->a));
     vectors side = vectors_subtract(some->c, some->a);

@@ -13,39 +13,26 @@ static inline const world_object *admit(const search *scope, uint32_t index) {
         return NULL;
     }
     const world_object *object = &scope->world->objects[index];
-    bool is_wanted = object->is_sensor
-                         ? scope->flags & (STAGEDB_FILTER_SENSORS | STAGEDB_FILTER_NO_SOLIDS)
-                         : !(scope->flags & STAGEDB_FILTER_NO_SOLIDS);
-    bool is_there = object->is_on && (object->is_in_range || scope->flags & STAGEDB_FILTER_LOCAL);
-    return is_wanted && is_there && object->layers & scope->layers ? object : NULL;
+    return object->live_layers & scope->layers ? object : NULL;
 }
 
-/* How far rounding may move a result, for a query whose own numbers are of the size `magnitude`. It
- * is never zero, since a collapsed placement multiplies it by infinity. */
-static inline float rounding_margin(const world_object *object, const placement *place,
-                                    float magnitude) {
-    return (place->gain * object->magnitude + place->offset + magnitude) * ROUNDING_SHARE + FLT_MIN;
+/* Half the size of the local box that holds a sphere of the world, with room for rounding. `reach`
+ * is how far from the object a query may start and still touch it, apart from the radius. */
+static inline vec3 local_padding(const placement *place, float radius, float reach) {
+    return vec3_scale(place->stretch,
+                      radius + place->margin + (2 * radius + reach) * ROUNDING_SHARE);
 }
 
-/* Half the size of the local box that holds a sphere of the world, with room for rounding. */
-static inline vec3 local_padding(const world_object *object, const placement *place, vec3 center,
-                                 float radius) {
-    float margin = rounding_margin(object, place, vec3_magnitude(center) + radius);
-    return vec3_scale(place->stretch, radius + margin);
+static inline stagedb_box local_sphere_bounds(const placement *place, vec3 center, float radius) {
+    return box_around(placement_local_point(place, center), local_padding(place, radius, 0));
 }
 
-static inline stagedb_box local_sphere_bounds(const world_object *object, const placement *place,
-                                              vec3 center, float radius) {
-    return box_around(placement_local_point(place, center),
-                      local_padding(object, place, center, radius));
-}
-
-static inline thick_line local_line(const world_object *object, const placement *place, vec3 from,
-                                    vec3 direction, float radius) {
+static inline thick_line local_line(const placement *place, vec3 from, vec3 direction,
+                                    float radius) {
     return (thick_line){
         placement_local_point(place, from),
         placement_local_direction(place, direction),
-        local_padding(object, place, from, radius),
+        local_padding(place, radius, vec3_magnitude(from)),
     };
 }
 
@@ -74,7 +61,7 @@ static inline void visit_for_hit(hit_query *query, uint32_t index, hit_visitor *
 
 KERNEL void walk_objects_in_box(list_query *query, const tree *objects, list_visitor *visit) {
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(objects, stack);
+    walk state = walk_start(objects, NULL, stack);
     node_probe probe = node_probe_from(&objects->grid, query->box);
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         visit_for_list(query, child_first(leaf), visit);
@@ -102,7 +89,7 @@ static inline vec3 world_padding(const hit_query *query) {
 
 KERNEL void walk_objects_on_line(hit_query *query, const tree *objects, hit_visitor *visit) {
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(objects, stack);
+    walk state = walk_start(objects, NULL, stack);
     thick_line line = {query->from, query->direction, world_padding(query)};
     line_probe probe = line_probe_from(&objects->grid, &line);
     for (uint32_t leaf;
@@ -113,7 +100,7 @@ KERNEL void walk_objects_on_line(hit_query *query, const tree *objects, hit_visi
 
 KERNEL void walk_objects_near(hit_query *query, const tree *objects, hit_visitor *visit) {
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(objects, stack);
+    walk state = walk_start(objects, NULL, stack);
     point_probe probe =
         point_probe_from(&objects->grid, query->from, world_padding(query), vec3_all(1));
     for (uint32_t leaf;

@@ -12,26 +12,22 @@ typedef struct line_view {
     vectors origin;
     lanes slope_x, slope_y;
     axis_order axes;
-    float run;         /* the direction along z, which is its largest part */
-    float culled_sign; /* of the area of a triangle to leave out; 0 to keep all */
+    float run; /* the direction along z, which is its largest part */
 } line_view;
 
-static inline line_view line_view_from(const hit_query *query, const placement *place) {
-    static const axis_order orders[3] = {{1, 2, 0}, {2, 0, 1}, {0, 1, 2}};
+/* A line without a direction gets slopes of NaN, and hits nothing. */
+static inline line_view line_view_from(const hit_query *query) {
+    static const axis_order orders[] = {{1, 2, 0}, {2, 0, 1}, {0, 1, 2}, {0, 1, 2}};
     vec3 size = vec3_absolute(query->direction);
-    int wider = size.y > size.x;
-    axis_order axes = orders[size.z > float_max(size.x, size.y) ? 2 : wider];
+    axis_order axes = orders[2 * (size.z > float_max(size.x, size.y)) + (size.y > size.x)];
     const float from[3] = {query->from.x, query->from.y, query->from.z};
     const float direction[3] = {query->direction.x, query->direction.y, query->direction.z};
-    float run = direction[axes.z];
-    bool culls = query->search.flags & STAGEDB_FILTER_CULL_BACK;
     return (line_view){
         .origin = vectors_all((vec3){from[axes.x], from[axes.y], from[axes.z]}),
-        .slope_x = lanes_all(direction[axes.x] / run),
-        .slope_y = lanes_all(direction[axes.y] / run),
+        .slope_x = lanes_all(direction[axes.x] / direction[axes.z]),
+        .slope_y = lanes_all(direction[axes.y] / direction[axes.z]),
         .axes = axes,
-        .run = run,
-        .culled_sign = culls ? copysignf(1, run) * facing_sign(place) : 0,
+        .run = direction[axes.z],
     };
 }
 
@@ -70,19 +66,20 @@ static inline double exact_edge_side(const corner_rows *from, const corner_rows 
     return (double)from->x[lane] * to->y[lane] - (double)from->y[lane] * to->x[lane];
 }
 
-/* The verdict on one triangle, in doubles. Infinite for a miss. */
+/* The verdict on one triangle, in doubles: infinite for a miss. With a `culled_sign` of 1 or -1, a
+ * triangle whose winding has that sign along the line is missed. */
 static inline float piercing_fraction(const line_view *view, const corner_rows seen[3],
-                                      uint32_t lane) {
+                                      uint32_t lane, float culled_sign) {
     double a = exact_edge_side(&seen[1], &seen[2], lane);
     double b = exact_edge_side(&seen[2], &seen[0], lane);
     double c = exact_edge_side(&seen[0], &seen[1], lane);
     double area = a + b + c;
-    if (a * area < 0 || b * area < 0 || c * area < 0 || area == 0 || area * view->culled_sign > 0) {
+    double facing = area * view->run;
+    if (a * area < 0 || b * area < 0 || c * area < 0 || facing * culled_sign > 0) {
         return INFINITY;
     }
-    double depth = a * seen[0].z[lane] + b * seen[1].z[lane] + c * seen[2].z[lane];
-    double fraction = depth / (area * view->run);
-    return fraction >= 0 ? fabsf((float)fraction) : INFINITY;
+    double fraction = (a * seen[0].z[lane] + b * seen[1].z[lane] + c * seen[2].z[lane]) / facing;
+    return fraction >= 0 ? fabsf((float)fraction) : INFINITY; /* also for the NaN of no area */
 }
 
 static inline void pierce_leaf(hit_query *query, const world_object *object, const placement *place,
@@ -102,28 +99,29 @@ static inline void pierce_leaf(hit_query *query, const world_object *object, con
     corner_store(&rows[0], seen.a);
     corner_store(&rows[1], seen.b);
     corner_store(&rows[2], seen.c);
+    float culled_sign = query->search.flags & STAGEDB_FILTER_CULL_BACK ? facing_sign(place) : 0;
     for (; bits != 0; bits &= bits - 1) {
         uint32_t lane = first_lane(bits);
-        offer(&query->best, object, leaf, lane, piercing_fraction(view, rows, lane));
+        offer(&query->best, object, leaf, lane, piercing_fraction(view, rows, lane, culled_sign));
     }
 }
 
 KERNEL void pierce_object(hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
-    const tree *nodes = &object->mesh.tree;
+    thick_line line = local_line(place, query->from, query->direction, 0);
+    line_view view = line_view_from(query);
+    const collider *mesh = &object->mesh;
     const float *limit = &query->best.measure;
-    thick_line line = local_line(object, place, query->from, query->direction, 0);
-    line_view view = line_view_from(query, place);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(nodes, stack);
+    walk state = walk_start(&mesh->tree, mesh->corners, stack);
     uint32_t leaf = CHILD_NONE;
-    if (is_short(&object->mesh, &line, *limit)) {
-        node_probe probe = node_probe_from(&nodes->grid, line_bounds(&line, *limit));
+    if (is_short(mesh, &line, *limit)) {
+        node_probe probe = node_probe_from(&mesh->tree.grid, line_bounds(&line, *limit));
         while (*limit >= 0 && (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE) {
             pierce_leaf(query, object, place, &view, leaf);
         }
     } else {
-        line_probe probe = line_probe_from(&nodes->grid, &line);
+        line_probe probe = line_probe_from(&mesh->tree.grid, &line);
         while ((leaf = walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE) {
             pierce_leaf(query, object, place, &view, leaf);
         }

@@ -1,52 +1,104 @@
 /* A moving sphere. Its centre is cast against the triangle grown by the radius: a slab over the
- * face, a cylinder round each edge and a ball round each corner. */
+ * face, and a capsule round each edge. */
 #ifndef RUNTIME_COLLISION_KERNELS_SWEEP_H
 #define RUNTIME_COLLISION_KERNELS_SWEEP_H
 
 #include "runtime/collision/kernels/face.h"
 
+/* A shorter way is lost in its own square, and the sphere counts as still. */
+#define SHORTEST_SWEEP 1e-18F
+
 typedef struct sweep {
-    vectors from;
-    ruler direction;
-    lanes radius, squared_radius;
+    vectors from, direction;
+    lanes radius;
+    vec3 frame[3]; /* at right angles and of unit length; the last is the direction's */
+    float inverse_length;
 } sweep;
 
-/* When a point that starts at the origin comes within the radius of `target`; infinite for never.
- * Going by the nearest approach keeps the digits that the textbook's discriminant cancels (Haines
- * and others, "Precision improvements for ray/sphere intersection", 2019). */
-static inline lanes arrival_at(const sweep *ball, const ruler *direction, vectors target) {
-    lanes nearest = ruler_measure(direction, target);
-    vectors miss = vectors_subtract_scaled(target, direction->way, nearest);
-    lanes room = subtract(ball->squared_radius, dot(miss, miss));
-    lanes early = square_root(multiply(maximum(room, lanes_all(0)), direction->inverse_square));
-    mask arrives = both(is_at_most(lanes_all(0), room), is_less(lanes_all(0), nearest));
-    lanes arrival = choose(arrives, subtract(nearest, early), lanes_all(INFINITY));
-    return choose(is_at_most(dot(target, target), ball->squared_radius), lanes_all(0), arrival);
+/* The frame is from Duff and others, "Building an orthonormal basis, revisited" (2017). */
+static inline sweep sweep_from(const hit_query *query) {
+    float length = vec3_length(query->direction);
+    float inverse_length = 1 / float_max(length, SHORTEST_SWEEP);
+    vec3 z =
+        length > SHORTEST_SWEEP ? vec3_scale(query->direction, inverse_length) : (vec3){0, 0, 1};
+    float sign = copysignf(1, z.z);
+    float a = -1 / (sign + z.z);
+    float b = z.x * z.y * a;
+    return (sweep){
+        .from = vectors_all(query->from),
+        .direction = vectors_all(query->direction),
+        .radius = lanes_all(query->radius),
+        .frame = {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x},
+                  {b, sign + z.y * z.y * a, -z.y},
+                  z},
+        .inverse_length = inverse_length,
+    };
 }
 
-/* Seen along the edge, its cylinder is a circle round its start. */
-static inline lanes arrival_at_edge(const sweep *ball, const ruler *edge, vectors start) {
-    lanes start_along = ruler_measure(edge, start);
-    lanes speed_along = ruler_measure(edge, ball->direction.way);
-    ruler across = ruler_from(vectors_subtract_scaled(ball->direction.way, edge->way, speed_along));
-    lanes arrival =
-        arrival_at(ball, &across, vectors_subtract_scaled(start, edge->way, start_along));
-    lanes along = subtract(multiply(arrival, speed_along), start_along);
-    mask is_on_edge = both(is_at_most(lanes_all(0), along), is_at_most(along, lanes_all(1)));
-    return choose(is_on_edge, arrival, lanes_all(INFINITY));
+/* Where a corner is for a sphere that starts at the origin and goes along z. */
+static inline vectors corner_in_frame(const sweep *ball, vectors corner) {
+    vectors offset = vectors_subtract(corner, ball->from);
+    return (vectors){dot(offset, vectors_all(ball->frame[0])),
+                     dot(offset, vectors_all(ball->frame[1])),
+                     dot(offset, vectors_all(ball->frame[2]))};
 }
 
-static inline lanes arrival_at_side(const sweep *ball, vectors start, vectors end) {
-    ruler edge = ruler_from(vectors_subtract(end, start));
-    vectors target = vectors_subtract(start, ball->from);
-    return minimum(arrival_at_edge(ball, &edge, target),
-                   arrival_at(ball, &ball->direction, target));
+static inline lanes dot_across(vectors a, vectors b) {
+    return add(multiply(a.x, b.x), multiply(a.y, b.y));
 }
 
+/* An edge in the sphere's frame. It is measured from its end, so that its start is the offset. */
+typedef struct edge {
+    vectors start;
+    ruler back;
+} edge;
+
+static inline edge edge_between(vectors start, vectors end) {
+    return (edge){start, ruler_from(vectors_subtract(start, end))};
+}
+
+/* How far along an edge is the first point of it that the sphere touches. The travel to a point is
+ * convex along the edge's line, so this is the line's first point, or else the end nearer to that.
+ */
+static inline lanes first_touched(const edge *side, lanes squared_radius) {
+    vectors way = side->back.way;
+    lanes squared_width = dot_across(way, way);
+    lanes aside = subtract(multiply(side->start.x, way.y), multiply(side->start.y, way.x));
+    lanes room = subtract(multiply(squared_radius, squared_width), multiply(aside, aside));
+    lanes lead = square_root(multiply(maximum(room, lanes_all(0)), side->back.inverse_square));
+    return divide(add(dot_across(side->start, way), multiply(lead, way.z)), squared_width);
+}
+
+/* How far the sphere goes before it touches that point; infinite if it never does. Whatever
+ * rounding did to `along`, this is a true touch of a true point of the edge. */
+static inline lanes travel_to(const edge *side, lanes along, lanes squared_radius) {
+    vectors point = vectors_subtract_scaled(side->start, side->back.way, clamp_to_edge(along));
+    lanes travel =
+        subtract(point.z, square_root(subtract(squared_radius, dot_across(point, point))));
+    return choose(is_less(lanes_all(0), travel), travel, lanes_all(INFINITY)); /* NaN is a miss */
+}
+
+/* Each stage is done for all three edges before the next, so that the processor has other work at
+ * hand while it waits for a division or a root. */
 static inline lanes arrival_at_rim(const sweep *ball, const triangles *some) {
-    return minimum(
-        minimum(arrival_at_side(ball, some->a, some->b), arrival_at_side(ball, some->b, some->c)),
-        arrival_at_side(ball, some->c, some->a));
+    lanes squared = multiply(ball->radius, ball->radius);
+    vectors a = corner_in_frame(ball, some->a);
+    vectors b = corner_in_frame(ball, some->b);
+    vectors c = corner_in_frame(ball, some->c);
+    edge ab = edge_between(a, b);
+    edge bc = edge_between(b, c);
+    edge ca = edge_between(c, a);
+    lanes along_ab = first_touched(&ab, squared);
+    lanes along_bc = first_touched(&bc, squared);
+    lanes along_ca = first_touched(&ca, squared);
+    lanes at_start =
+        minimum(minimum(edge_squared_distance(&ab.back, a), edge_squared_distance(&bc.back, b)),
+                edge_squared_distance(&ca.back, c));
+    lanes travel =
+        minimum(minimum(travel_to(&ab, along_ab, squared), travel_to(&bc, along_bc, squared)),
+                travel_to(&ca, along_ca, squared));
+    lanes arrival = multiply(travel, lanes_all(ball->inverse_length));
+    return choose(is_at_most(at_start, squared), lanes_all(0), arrival);
 }
 
 /* When the sphere first touches the triangle's plane, before which it can touch nothing of the
@@ -54,7 +106,7 @@ static inline lanes arrival_at_rim(const sweep *ball, const triangles *some) {
 static inline lanes arrival_at_plane(const sweep *ball, const face *flat, vectors from_a) {
     vectors normal = face_cross(flat);
     lanes height = dot(normal, from_a);
-    lanes climb = dot(normal, ball->direction.way);
+    lanes climb = dot(normal, ball->direction);
     mask is_below = is_less(height, lanes_all(0));
     lanes approach = choose(is_below, climb, subtract(lanes_all(0), climb));
     lanes gap = subtract(choose(is_below, subtract(lanes_all(0), height), height),
@@ -65,12 +117,17 @@ static inline lanes arrival_at_plane(const sweep *ball, const face *flat, vector
 }
 
 static inline void sweep_leaf(hit_query *query, const world_object *object, const sweep *ball,
-                              uint32_t leaf, uint32_t bits) {
+                              const thick_line *line, uint32_t leaf) {
+    boxes way = boxes_all(line_bounds(line, query->best.measure));
+    uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &way);
+    if (bits == 0) {
+        return;
+    }
     const placement *place = search_placement(&query->search, object);
     triangles some = leaf_load_placed(&object->mesh, place, leaf, AXES_AS_THEY_ARE);
     face flat = face_from(&some);
     if (query->search.flags & STAGEDB_FILTER_CULL_BACK) {
-        bits &= ~face_looks_along(&flat, place, ball->direction.way);
+        bits &= ~face_looks_along(&flat, place, ball->direction);
     }
     vectors from_a = vectors_subtract(ball->from, some.a);
     lanes arrival = arrival_at_plane(ball, &flat, from_a);
@@ -80,7 +137,7 @@ static inline void sweep_leaf(hit_query *query, const world_object *object, cons
     }
     vectors rise;
     vectors center =
-        vectors_subtract_scaled(from_a, ball->direction.way, subtract(lanes_all(0), arrival));
+        vectors_subtract_scaled(from_a, ball->direction, subtract(lanes_all(0), arrival));
     mask is_on_face = face_covers(&flat, center, &rise);
     if ((bits & ~mask_bits(is_on_face)) != 0) {
         /* No earlier than the plane, even by rounding, or the test above would change answers. */
@@ -91,19 +148,22 @@ static inline void sweep_leaf(hit_query *query, const world_object *object, cons
 
 KERNEL void sweep_object(hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
+    sweep ball = sweep_from(query);
+    thick_line line = local_line(place, query->from, query->direction, query->radius);
     const collider *mesh = &object->mesh;
     const float *limit = &query->best.measure;
-    sweep ball = {vectors_all(query->from), ruler_from(vectors_all(query->direction)),
-                  lanes_all(query->radius), lanes_all(query->radius * query->radius)};
-    thick_line line = local_line(object, place, query->from, query->direction, query->radius);
-    line_probe probe = line_probe_from(&mesh->tree.grid, &line);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, stack);
-    for (uint32_t leaf; (leaf = walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE;) {
-        boxes box = boxes_all(line_bounds(&line, *limit));
-        uint32_t bits = leaf_lanes_in_box(mesh, leaf, &box);
-        if (bits != 0) {
-            sweep_leaf(query, object, &ball, leaf, bits);
+    walk state = walk_start(&mesh->tree, mesh->corners, stack);
+    uint32_t leaf = CHILD_NONE;
+    if (is_short(mesh, &line, *limit)) {
+        node_probe probe = node_probe_from(&mesh->tree.grid, line_bounds(&line, *limit));
+        while (*limit >= 0 && (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE) {
+            sweep_leaf(query, object, &ball, &line, leaf);
+        }
+    } else {
+        line_probe probe = line_probe_from(&mesh->tree.grid, &line);
+        while ((leaf = walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE) {
+            sweep_leaf(query, object, &ball, &line, leaf);
         }
     }
 }

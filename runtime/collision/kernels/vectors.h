@@ -2,14 +2,10 @@
 #ifndef RUNTIME_COLLISION_KERNELS_VECTORS_H
 #define RUNTIME_COLLISION_KERNELS_VECTORS_H
 
-/* A kernel has all that it calls compiled into it, so that lanes stay in registers. */
-#ifdef __GNUC__
-#define KERNEL static __attribute__((flatten, noinline))
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define KERNEL static
-#define PREFETCH(address) (void)(address)
-#endif
+#include "runtime/collision/hints.h"
+
+/* Lanes stay in registers only within one function. */
+#define KERNEL FLATTEN static
 
 typedef struct vectors {
     lanes x, y, z;

@@ -6,6 +6,8 @@
 #ifndef RUNTIME_COLLISION_KERNELS_WALK_H
 #define RUNTIME_COLLISION_KERNELS_WALK_H
 
+#include <string.h>
+
 #include "runtime/collision/kernels/vectors.h"
 
 enum {
@@ -15,23 +17,30 @@ enum {
 /* Covers the rounding of a position on the grid, which is under 1/100 of a step. */
 #define GRID_SLACK 0.05F
 
-typedef struct walk_entry {
-    uint32_t child;
-    float distance; /* nothing in the child is nearer; only ordered walks use it */
-} walk_entry;
+/* A child, and above it the bits of a distance that nothing in the child is nearer than. Floats
+ * that are not negative order as their bits do, so entries order by distance. */
+typedef uint64_t walk_entry;
+
+static inline walk_entry walk_entry_from(uint32_t child, float distance) {
+    uint32_t bits = 0;
+    memcpy(&bits, &distance, sizeof bits);
+    return (uint64_t)bits << 32 | child;
+}
 
 /* The stack is apart from the rest, so that the rest can live in registers. */
 typedef struct walk {
     const tree_node *nodes;
+    const float *corners; /* NULL in a tree over objects */
     uint32_t node_count;
     uint32_t visits_left;
     walk_entry *stack;
     size_t height;
 } walk;
 
-static inline walk walk_start(const tree *walked, walk_entry stack[STACK_SIZE]) {
-    stack[0] = (walk_entry){walked->root, 0};
-    return (walk){walked->nodes, walked->node_count, walked->node_count, stack, 1};
+static inline walk walk_start(const tree *walked, const float *corners,
+                              walk_entry stack[STACK_SIZE]) {
+    stack[0] = walked->root;
+    return (walk){walked->nodes, corners, walked->node_count, walked->node_count, stack, 1};
 }
 
 /* NULL for no child, and for one that must not be followed. */
@@ -44,13 +53,34 @@ static inline const tree_node *walk_enter(walk *state, uint32_t child) {
     return &state->nodes[child_node(child)];
 }
 
+/* Has a stacked child on its way from memory while its siblings are looked into. The address is
+ * worked out as an integer, since the child is not yet known to be in range. */
+static inline void walk_prefetch(const walk *state, uint32_t child) {
+    uintptr_t leaf =
+        (uintptr_t)state->corners + (uintptr_t)child_first(child) * LEAF_ROWS * sizeof(float);
+    uintptr_t node = (uintptr_t)state->nodes + child_node(child) * sizeof(tree_node);
+    uintptr_t address = child_is_leaf(child) ? leaf : node;
+    /* NOLINTBEGIN(performance-no-int-to-ptr): see above */
+    PREFETCH((const void *)address);
+    PREFETCH((const void *)(address + COLLIDER_ALIGNMENT));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
 /* Gives one of the children in `bits`, which is not empty, and stacks the others. */
 static inline uint32_t walk_descend(walk *state, const tree_node *node, uint32_t bits) {
     uint32_t child = node->children[first_lane(bits)];
     for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
-        state->stack[state->height++].child = node->children[first_lane(bits)];
+        state->stack[state->height++] = node->children[first_lane(bits)];
+        walk_prefetch(state, node->children[first_lane(bits)]);
     }
     return child;
+}
+
+/* Leaves the further of two entries in `kept`, and gives the nearer. */
+static inline walk_entry keep_further(walk_entry *kept, walk_entry other) {
+    walk_entry nearer = *kept < other ? *kept : other;
+    *kept = *kept < other ? other : *kept;
+    return nearer;
 }
 
 /* Gives the nearest of the children in `bits`, and stacks the others with the nearest on top. */
@@ -63,23 +93,32 @@ static inline uint32_t walk_descend_nearest(walk *state, const tree_node *node, 
     }
     float distance_of[TREE_WIDTH];
     lanes_store(distance_of, distances);
+    walk_entry nearest = walk_entry_from(node->children[lane], distance_of[lane]);
     size_t bottom = state->height;
-    state->stack[state->height++] = (walk_entry){node->children[lane], distance_of[lane]};
-    for (; bits != 0; bits &= bits - 1) {
+    do {
         lane = first_lane(bits);
-        size_t place = state->height++;
-        for (; place > bottom && state->stack[place - 1].distance < distance_of[lane]; place--) {
-            state->stack[place] = state->stack[place - 1];
+        walk_entry added = walk_entry_from(node->children[lane], distance_of[lane]);
+        for (size_t place = bottom; place < state->height; place++) {
+            added = keep_further(&state->stack[place], added);
         }
-        state->stack[place] = (walk_entry){node->children[lane], distance_of[lane]};
-    }
-    return state->stack[--state->height].child;
+        nearest = keep_further(&added, nearest);
+        state->stack[state->height++] = added;
+        walk_prefetch(state, (uint32_t)added);
+        bits &= bits - 1;
+    } while (bits != 0);
+    return (uint32_t)nearest;
+}
+
+/* CHILD_NONE if the top of the stack is beyond `limit`, which must not be negative. */
+static inline uint32_t walk_pop_within(walk *state, float limit) {
+    walk_entry top = state->stack[--state->height];
+    return top <= walk_entry_from(UINT32_MAX, limit) ? (uint32_t)top : CHILD_NONE;
 }
 
 /* The next leaf that meets a box, or CHILD_NONE. */
 static inline uint32_t walk_next_in_box(walk *state, const node_probe *probe) {
     while (state->height > 0) {
-        uint32_t child = state->stack[--state->height].child;
+        uint32_t child = (uint32_t)state->stack[--state->height];
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             uint32_t bits = node_meets(node, probe);
             child = bits != 0 ? walk_descend(state, node, bits) : CHILD_NONE;
@@ -158,9 +197,8 @@ static inline uint32_t node_crossed(const tree_node *node, const line_probe *pro
 
 /* The next leaf that a line reaches by the fraction `limit`, or CHILD_NONE. */
 static inline uint32_t walk_next_on_line(walk *state, const line_probe *probe, float limit) {
-    while (state->height > 0) {
-        walk_entry top = state->stack[--state->height];
-        uint32_t child = top.distance <= limit ? top.child : CHILD_NONE;
+    while (state->height > 0 && limit >= 0) {
+        uint32_t child = walk_pop_within(state, limit);
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             lanes entry;
             uint32_t bits = node_crossed(node, probe, limit, &entry);
@@ -206,9 +244,8 @@ static inline lanes node_squared_distances(const tree_node *node, const point_pr
 
 /* The next leaf within the squared distance `limit` of a point, or CHILD_NONE. */
 static inline uint32_t walk_next_near(walk *state, const point_probe *probe, float limit) {
-    while (state->height > 0) {
-        walk_entry top = state->stack[--state->height];
-        uint32_t child = top.distance <= limit ? top.child : CHILD_NONE;
+    while (state->height > 0 && limit >= 0) {
+        uint32_t child = walk_pop_within(state, limit);
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             lanes distances = node_squared_distances(node, probe);
             uint32_t bits = mask_bits(is_at_most(distances, lanes_all(limit)));

@@ -7,9 +7,9 @@
 #include <immintrin.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2"))), apply_to = function)
 #else
-#pragma GCC target("avx2")
+#pragma GCC target("avx2,bmi,bmi2")
 #endif
 
 typedef __m256 lanes;
@@ -90,11 +90,9 @@ typedef struct node_probe {
 
 /* grid_box_from, with the upper corner in the low half and the lower corner in the high half. */
 static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
-    vec3 center = grid->center;
     lanes corners = _mm256_setr_ps(box.upper.x, box.upper.y, box.upper.z, 0, box.lower.x,
                                    box.lower.y, box.lower.z, 0);
-    lanes centers =
-        _mm256_setr_ps(center.x, center.y, center.z, 0, center.x, center.y, center.z, 0);
+    lanes centers = _mm256_broadcast_ps((const void *)grid); /* the fourth lanes go unused */
     lanes position = multiply(subtract(corners, centers), lanes_all(grid->scale));
     lanes clamped = minimum(maximum(position, lanes_all(-GRID_EDGE)), lanes_all(GRID_EDGE));
     __m256i raised = _mm256_cvttps_epi32(add(clamped, lanes_all(GRID_EDGE)));

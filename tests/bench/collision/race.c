@@ -10,6 +10,7 @@
 
 enum {
     ROUNDS = 5,
+    PLACING_ATTEMPTS = 20,
     LARGE_BUILD_ROUNDS = 2,
     LARGE_MESH = 200000,
     SLOW_PEER_SHARE = 8, /* Bullet answers one probe in this many, to keep the run short */
@@ -34,6 +35,11 @@ const char *const event_names[EVENT_COUNT] = {"sphere overlap", "swept sphere", 
 
 static const contender *const contenders[CONTENDER_COUNT] = {
     &stagedb_contender, &embree_medium_contender, &embree_high_contender, &bullet_contender};
+
+typedef struct course {
+    const stagedb_pose *pose;
+    const triangle_soup *soup;
+} course;
 
 typedef struct runner {
     void *built;
@@ -76,12 +82,23 @@ static vec3 point_above(const triangle_soup *soup, float height, random_source *
     return vec3_add_scaled(point, vec3_normalize(triangle_cross(a, b, c)), height);
 }
 
-/* A ball rests on the surface: pressed in a little to overlap, and just clear of it to move one
- * diameter in any direction. A long ray goes from there to another such ball. */
-static probe make_probe(const triangle_soup *soup, query_kind kind, random_source *random) {
-    vec3 from = point_above(soup, BALL_RADIUS * (kind == QUERY_OVERLAP ? 0.98F : 1.02F), random);
+/* Where a ball fits on the surface, at `height` above it: not inside a step or a post nearby. */
+static vec3 resting_place(const course *stage, float height, random_source *random) {
+    vec3 center = point_above(stage->soup, height, random);
+    for (int attempt = 0; attempt < PLACING_ATTEMPTS &&
+                          stagedb_closest_point(stage->pose, center, 0.99F * height, NULL, NULL);
+         attempt++) {
+        center = point_above(stage->soup, height, random);
+    }
+    return center;
+}
+
+/* A resting ball is pressed in a little to overlap, and just clear of the surface to move one
+ * diameter in any direction. A long ray goes from one resting ball to another. */
+static probe make_probe(const course *stage, query_kind kind, random_source *random) {
+    vec3 from = resting_place(stage, BALL_RADIUS * (kind == QUERY_OVERLAP ? 0.98F : 1.02F), random);
     if (kind == QUERY_LONG_RAY) {
-        return (probe){from, point_above(soup, BALL_RADIUS, random)};
+        return (probe){from, resting_place(stage, BALL_RADIUS, random)};
     }
     float length = kind == QUERY_OVERLAP ? 0 : 2 * BALL_RADIUS;
     return (probe){from, vec3_add_scaled(from, random_direction(random), length)};
@@ -112,11 +129,10 @@ static void cross_check(query_kind kind, const probe *probes, const runner *runn
     }
 }
 
-static rates race_queries(runner *runners, query_kind kind, const triangle_soup *soup,
-                          probe *probes) {
+static rates race_queries(runner *runners, query_kind kind, const course *stage, probe *probes) {
     random_source random = {kind};
     for (uint32_t index = 0; index < runners[OURS].count; index++) {
-        probes[index] = make_probe(soup, kind, &random);
+        probes[index] = make_probe(stage, kind, &random);
     }
     for (int lap = 0; lap < ROUNDS * CONTENDER_COUNT; lap++) {
         runner *entry = &runners[lap % CONTENDER_COUNT];
@@ -163,7 +179,8 @@ race_result race(stagedb_pose *pose, const triangle_soup *soup, uint32_t probe_c
     }
     probe *probes = ARENA_NEW(&memory, probe, probe_count);
     for (int kind = 0; kind < QUERY_KIND_COUNT; kind++) {
-        result.events[kind] = race_queries(runners, (query_kind)kind, soup, probes);
+        result.events[kind] =
+            race_queries(runners, (query_kind)kind, &(course){pose, soup}, probes);
     }
     for (int peer = EMBREE_MEDIUM; peer < CONTENDER_COUNT; peer++) {
         contenders[peer]->destroy(runners[peer].built);
