@@ -118,6 +118,20 @@ static float typical_leaf_size(const builder *build, const tree_grid *grid) {
     return (float)(2 << size_class) / grid->scale;
 }
 
+/* Slots are in the tree's order and triangles in that of their ids, so each read is far from the
+ * last. A triangle is asked for in good time, and its points once it has come. */
+static void prefetch_after(const builder *build, size_t slot) {
+    const canonical_mesh *mesh = &build->mesh;
+    if (slot + LOOK_AHEAD < mesh->triangle_count) {
+        __builtin_prefetch(&mesh->triangles[build->primitives[slot + LOOK_AHEAD].named.id]);
+        const uint32_t *corners =
+            mesh->triangles[build->primitives[slot + LOOK_AHEAD / 2].named.id].corners;
+        __builtin_prefetch(&mesh->points[corners[0]]);
+        __builtin_prefetch(&mesh->points[corners[1]]);
+        __builtin_prefetch(&mesh->points[corners[2]]);
+    }
+}
+
 static void write_leaf(const builder *build, uint32_t leaf, char *block,
                        const collider_layout *layout) {
     size_t first = child_first(leaf);
@@ -126,6 +140,7 @@ static void write_leaf(const builder *build, uint32_t leaf, char *block,
     triangle_record *records = (triangle_record *)(block + layout->records) + first;
     uint32_t *locations = (uint32_t *)(block + layout->locations);
     for (uint32_t lane = 0; lane < count; lane++) {
+        prefetch_after(build, first + lane);
         uint32_t id = build->primitives[first + lane].named.id;
         const canonical_triangle *triangle = &build->mesh.triangles[id];
         for (size_t corner = 0; corner < 3; corner++) {

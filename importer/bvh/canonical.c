@@ -42,6 +42,12 @@ static float float_from_word(uint32_t word) {
     return value;
 }
 
+static point_key key_from(vec3 position, uint32_t point) {
+    return (point_key){
+        {word_from_float(position.x), word_from_float(position.y), word_from_float(position.z)},
+        point};
+}
+
 static size_t home_slot(const point_key *key, size_t table_size) {
     uint64_t hash = 0;
     for (int word = 0; word < 3; word++) {
@@ -52,10 +58,7 @@ static size_t home_slot(const point_key *key, size_t table_size) {
 
 /* The number of the point at this position, which is a new one if there was none. */
 static uint32_t weld(welder *points, vec3 position) {
-    point_key key = {
-        {word_from_float(position.x), word_from_float(position.y), word_from_float(position.z)},
-        points->count,
-    };
+    point_key key = key_from(position, points->count);
     size_t slot = home_slot(&key, points->table_size);
     for (; points->table[slot] != 0; slot = slot + 1 < points->table_size ? slot + 1 : 0) {
         const point_key *other = &points->keys[points->table[slot] - 1];
@@ -79,6 +82,10 @@ static uint32_t *weld_vertices(arena *scratch, const scene_mesh *mesh, welder *p
     points->table_size = (size_t)mesh->vertex_count * 3;
     points->table = LARGE_ARRAY(scratch, uint32_t, points->table_size);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        if (mesh->vertex_count - vertex > LOOK_AHEAD) {
+            point_key later = key_from(mesh->positions[vertex + LOOK_AHEAD], 0);
+            __builtin_prefetch(&points->table[home_slot(&later, points->table_size)]);
+        }
         if (point_of[vertex] != STAGEDB_NONE) {
             point_of[vertex] = weld(points, mesh->positions[vertex]);
         }

@@ -6,7 +6,11 @@
 
 #include "base/program/memory.h"
 
-/* As arena_allocate, but asks for huge pages, without which a large build spends a third of its
+enum {
+    LOOK_AHEAD = 24, /* how many items early a loop asks for what it will read out of order */
+};
+
+/* As arena_allocate, but asks for huge pages, without which a large build spends much of its
  * time on page faults and on looking pages up. A refusal costs only that time. */
 static inline void *large_array_allocate(arena *memory, size_t count, size_t item_size) {
     const size_t huge_page = (size_t)2 << 20;

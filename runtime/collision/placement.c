@@ -61,11 +61,10 @@ static float margin_for(const stagedb_transform *to_world, float magnitude) {
     return 2 * vec3_largest(reach) * ROUNDING_SHARE + FLT_MIN;
 }
 
-placement placement_from(const stagedb_transform *to_world, float magnitude) {
+placement placement_from(const stagedb_transform *to_world) {
     placement place = {
         .is_identity = is_identity(to_world),
         .is_mirrored = transform_determinant(to_world) < 0,
-        .margin = margin_for(to_world, magnitude),
         .stretch = vec3_all(INFINITY),
         .to_world = *to_world,
     };
@@ -77,6 +76,12 @@ placement placement_from(const stagedb_transform *to_world, float magnitude) {
             place.inverse_rows[axis] = rows[axis];
         }
     }
+    return place;
+}
+
+placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bounds) {
+    placement place = placement_from(to_world);
+    place.margin = margin_for(to_world, box_magnitude(bounds));
     return place;
 }
 

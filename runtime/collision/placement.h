@@ -25,8 +25,11 @@ typedef struct placement {
     stagedb_transform to_world;
 } placement;
 
-/* `magnitude` is that of the object's own coordinates. */
-placement placement_from(const stagedb_transform *to_world, float magnitude);
+/* Without a margin. */
+placement placement_from(const stagedb_transform *to_world);
+
+/* With the margin for a mesh of these bounds. */
+placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bounds);
 
 /* Holds every point of `local` as transform_point moves it, rounding included. */
 stagedb_box placement_bounds(const placement *place, stagedb_box local);

@@ -45,7 +45,7 @@ static void update_layers(world_object *object) {
 
 /* An object that is out of range keeps the bounds that it had, so the trees hold only numbers. */
 static void place_object(world_object *object, const stagedb_transform *to_world) {
-    object->in_world = placement_from(to_world, box_magnitude(object->mesh.bounds));
+    object->in_world = placement_of_mesh(to_world, object->mesh.bounds);
     stagedb_box bounds = box_grow(placement_bounds(&object->in_world, object->mesh.bounds),
                                   vec3_all(object->in_world.margin));
     stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_QUERY_LIMIT));
@@ -67,7 +67,7 @@ void collision_world_add(collision_world *world, uint32_t object, const collider
     *added = (world_object){
         .index = object,
         .mesh = *mesh,
-        .in_itself = placement_from(&identity, box_magnitude(mesh->bounds)),
+        .in_itself = placement_of_mesh(&identity, mesh->bounds),
         .layers = is_sensor ? layer_set(0, layers) : layer_set(layers, 0),
         .is_on = true,
         .is_animated = is_animated,

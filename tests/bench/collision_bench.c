@@ -1,6 +1,7 @@
 /* Collision queries and tree building, beside Embree and Bullet. docs/collision.md gives the
  * method. Arguments choose parts: "sizes", "crowd", "levels". Without any, all three run. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include <stagedb/collision.h>
@@ -12,8 +13,8 @@
 #include "tests/support/scratch.h"
 
 enum {
-    PROBES = 100000,
-    PROBES_PER_LEVEL = 20000,
+    PROBES = 50000,
+    PROBES_PER_LEVEL = 8000,
     SMALLEST_LEVEL = 1000, /* triangles; below that a file is a prop */
     CROWD_SIDE = 100,
     CROWD_FRAMES = 600,
@@ -176,8 +177,8 @@ static void race_level(const json_t *entry, tally *sums) {
 
 static void race_levels(const char *folder) {
     arena memory = {0};
-    const char *levels = source_path(&memory, "../shared/corpus/levels");
-    if (access(levels, R_OK) == 0) {
+    const char *levels = getenv("STAGEDB_LEVELS");
+    if (levels != NULL && access(levels, R_OK) == 0) {
         const char *listing =
             run_ok(&memory,
                    "cd '%s' && cp '%s'/*.fbx . && echo 'target: blender' > stagedb.yaml && "

@@ -4,6 +4,7 @@
 #define RUNTIME_COLLISION_KERNELS_SWEEP_H
 
 #include "runtime/collision/kernels/face.h"
+#include "runtime/collision/kernels/segment.h"
 
 /* A shorter way is lost in its own square, and the sphere counts as still. */
 #define SHORTEST_SWEEP 1e-18F
@@ -168,8 +169,17 @@ KERNEL void sweep_object(hit_query *query, const world_object *object) {
     }
 }
 
+/* A sphere no larger than the rounding could slip between two triangles, but its centre cannot. */
+static void sweep_or_pierce_object(hit_query *query, const world_object *object) {
+    const placement *place = search_placement(&query->search, object);
+    if (query->radius <= place->margin + vec3_magnitude(query->from) * ROUNDING_SHARE) {
+        pierce_object(query, object);
+    }
+    sweep_object(query, object);
+}
+
 static void cast_sphere(hit_query *query) {
-    visit_objects_in_order(query, walk_objects_on_line, sweep_object);
+    visit_objects_in_order(query, walk_objects_on_line, sweep_or_pierce_object);
 }
 
 #endif
