@@ -96,4 +96,4 @@ static uint64_t hash_queries(stagedb_pose *pose) {
     return hash;
 }
 
-const platform_check collision_check = {hash_queries, UINT64_C(0x177a8154ca881770)};
+const platform_check collision_check = {hash_queries, UINT64_C(0x604ee9cfd5c8de59)};
