@@ -1,3 +1,27 @@
 # Pictures, glTF and the report: what they link, and the outside programs that check them.
 
 TOOL_LIBRARIES += -lz
+
+# The suites in tests/outside/ are Check suites like the rest, but need a browser or Node.js.
+VIEW_CHECKS := check-report check-gltf
+NPM_PACKAGE := $(if $(shell command -v npm),,npm)
+PACKAGES_check-report += check chromium
+PACKAGES_check-gltf += check $(NPM_PACKAGE)
+PACKAGES_check-all += check chromium $(NPM_PACKAGE)
+
+.PHONY: $(VIEW_CHECKS)
+check-all: $(VIEW_CHECKS)
+
+check-report: $(BUILD)/tests/outside/report_page_test all
+	$(Q)$(TEST_ENVIRONMENT) $<
+
+VALIDATOR_VERSION := 2.0.0-dev.3.10
+VALIDATOR_FOLDER := build/gltf-validator-$(VALIDATOR_VERSION)
+$(VALIDATOR_FOLDER)/installed: | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(Q)npm install --prefix $(@D) --no-save --no-audit --no-fund --ignore-scripts \
+		gltf-validator@$(VALIDATOR_VERSION)
+	@touch $@
+
+check-gltf: $(BUILD)/tests/outside/gltf_validator_test $(VALIDATOR_FOLDER)/installed all
+	$(Q)$(TEST_ENVIRONMENT) NODE_PATH=$(abspath $(VALIDATOR_FOLDER))/node_modules $<

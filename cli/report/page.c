@@ -39,6 +39,14 @@ static void put_between(page *out, const char *opening, const char *text, const 
     put_markup(out, closing);
 }
 
+static void put_paragraphs(page *out, const char *text) {
+    while (*text != '\0') {
+        size_t length = strcspn(text, "\n");
+        put_between(out, "<p>", arena_copy(out->memory, text, length), " </p>");
+        text += length + strspn(text + length, "\n");
+    }
+}
+
 static void put_base64(page *out, arena *scratch, const buffer *file) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const unsigned char *bytes = (const unsigned char *)file->bytes;
@@ -150,7 +158,7 @@ static void put_card(page *out, const report_card *card) {
     }
     put_markup(out, "</ul>");
     if (entry != NULL) {
-        put_between(out, "<p>", entry->description, " </p>");
+        put_paragraphs(out, entry->description);
         put_facts(out, entry);
     }
     put_markup(out, "</div></article>\n");

@@ -16,7 +16,7 @@ enum {
 
 /* glTF turns along the arc where the stage takes the chord, and a chain's shear is not linear. In
  * steps of this much of a quaternion or a shear, either is off by less than 1/10,000. */
-#define LARGEST_TURN 0.05F
+#define LARGEST_TURN 0.02F
 #define LARGEST_SHEAR 0.015F
 
 /* 0 for what does not repeat. */

@@ -2,8 +2,8 @@
  * that point. */
 #include "views/picture/canvas.h"
 
-/* Of a triangle's own size. Neighbours overlap by this much, so that rounding opens no crack. */
-#define OVERLAP 1e-4F
+/* In samples. Neighbours overlap by this much, so that rounding opens no crack. */
+#define OVERLAP 2e-3F
 
 canvas canvas_create(arena *memory, int width, int height, bool has_colors) {
     size_t count = (size_t)width * (size_t)height;
@@ -53,7 +53,8 @@ static gradient gradient_through(const gradient weights[3], float a, float b, fl
 /* Narrows a row, given as offsets, to where no weight is negative. */
 static void clip_row(const gradient weights[3], float y, float *left, float *right) {
     for (int i = 0; i < 3; i++) {
-        float weight = gradient_at(weights[i], 0, y) + OVERLAP;
+        float steepness = fabsf(weights[i].along_x) + fabsf(weights[i].along_y);
+        float weight = gradient_at(weights[i], 0, y) + OVERLAP * steepness;
         if (weights[i].along_x > 0) {
             *left = float_max(*left, -weight / weights[i].along_x);
         } else if (weights[i].along_x < 0) {

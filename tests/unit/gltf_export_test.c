@@ -1,0 +1,158 @@
+/* Stages are exported as glTF and imported again, and must come back as they were. */
+#include "tests/support/importing.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+#include "tests/support/twisted_scene.h"
+#include "views/geometry.h"
+#include "views/gltf/gltf.h"
+
+static const gltf_options animated = {.texture_folder = ".", .with_animation = true};
+
+static import_job *export_and_import(const stagedb_pose *pose, const gltf_options *options) {
+    buffer file;
+    stagedb_error error;
+    ck_assert_msg(gltf_encode(test_memory, pose, options, &file, &error) == STAGEDB_OK, "%s",
+                  error.message);
+    write_bytes("stage.glb", file.bytes, file.size);
+    import_request *request = ARENA_NEW(test_memory, import_request, 1);
+    *request = import_request_for(test_memory, "stage.glb", "",
+                                  stagedb_stage_describe(stagedb_pose_stage(pose))->frame);
+    import_job *job = import_run(test_memory, request);
+    ck_assert_msg(!job->failed, "%s", import_problems_text(job));
+    return job;
+}
+
+static stagedb_pose *pose_of(const import_job *job) {
+    return open_scene_pose(&job->scene);
+}
+
+/* Any corner may come first, but they must run the same way round. */
+static float triangles_differ_by(const vec3 a[3], const vec3 b[3]) {
+    float least = FLT_MAX;
+    for (int turn = 0; turn < 3; turn++) {
+        float sum = 0;
+        for (int i = 0; i < 3; i++) {
+            sum += vec3_length(vec3_subtract(a[i], b[(i + turn) % 3]));
+        }
+        least = float_min(least, sum / 3);
+    }
+    return least;
+}
+
+static void read_triangle(const stagedb_pose *pose, const char *name, vec3 corners[3]) {
+    const stagedb_stage *stage = stagedb_pose_stage(pose);
+    uint32_t object = stagedb_stage_find_object(stage, name);
+    ck_assert_msg(object != STAGEDB_NONE, "there is no %s", name);
+    uint32_t mesh = stagedb_stage_object(stage, object)->mesh;
+    ck_assert_uint_eq(stagedb_pose_triangles(pose, object, mesh, 0, corners, 1), 1);
+}
+
+static void assert_same_triangles(const stagedb_pose *first, const stagedb_pose *second,
+                                  float tolerance, double time) {
+    const stagedb_stage *stage = stagedb_pose_stage(first);
+    for (uint32_t i = 0; i < stagedb_stage_describe(stage)->object_count; i++) {
+        const char *name = stagedb_stage_object(stage, i)->name;
+        vec3 expected[3], got[3];
+        read_triangle(first, name, expected);
+        read_triangle(second, name, got);
+        /* What is flattened has no front to keep. */
+        if (transform_determinant(stagedb_pose_world(first, i)) == 0) {
+            vec3 reversed[3] = {got[0], got[2], got[1]};
+            if (triangles_differ_by(expected, reversed) < tolerance) {
+                continue;
+            }
+        }
+        ck_assert_msg(triangles_differ_by(expected, got) < tolerance, "%s is off by %g at %g s",
+                      name, triangles_differ_by(expected, got), time);
+    }
+}
+
+START_TEST(triangles_come_back_to_their_places_at_every_time) {
+    stagedb_frame frame = (stagedb_frame)_i;
+    stagedb_pose *first = open_scene_pose(build_twisted_scene(test_memory, frame));
+    stagedb_pose *second = pose_of(export_and_import(first, &animated));
+    ck_assert_double_eq_tol(stagedb_stage_describe(stagedb_pose_stage(second))->duration, 12, 1e-3);
+    assert_same_triangles(first, second, 1e-4F, -1);
+    /* The importer may move a point by a fraction of a millimetre, to save keys. */
+    float tolerance = 1e-3F * frame_describe(frame)->units_per_metre;
+    for (int step = 0; step < 90; step++) {
+        double time = 0.01 + 0.131 * step;
+        stagedb_pose_set_time(first, time);
+        stagedb_pose_set_time(second, time);
+        assert_same_triangles(first, second, tolerance, time);
+    }
+}
+END_TEST
+
+START_TEST(a_still_export_stands_as_its_pose_does) {
+    stagedb_pose *first = open_scene_pose(build_twisted_scene(test_memory, STAGEDB_FRAME_UNITY));
+    stagedb_pose_set_time(first, 1.25);
+    stagedb_pose *second = pose_of(export_and_import(first, &(gltf_options){0}));
+    ck_assert_double_eq(stagedb_stage_describe(stagedb_pose_stage(second))->duration, 0);
+    assert_same_triangles(first, second, 1e-4F, 1.25);
+}
+END_TEST
+
+START_TEST(the_tree_instances_roles_and_looks_come_back) {
+    scene *source = build_scene(test_memory);
+    uint32_t tile = build_grid(source, 1, 2);
+    paint_triangles(source, tile, 0, 1, build_material(source, "Moss", (vec3){0.25F, 0.5F, 0}));
+    source->materials.items[0].color_texture = "moss.jpg";
+    write_text("moss.jpg", "\xff\xd8\xff moss");
+    build_object(source, "A", tile);
+    build_object(source, "B", tile);
+    build_object(source, "C", tile);
+    scene_object *objects = source->objects.items;
+    objects[1].parent = 0;
+    objects[2].role = STAGEDB_ROLE_GOAL;
+    objects[2].role_name = "goal";
+    objects[2].visible = false;
+
+    const import_job *job = export_and_import(open_scene_pose(source), &animated);
+    ck_assert_uint_eq(job->scene.objects.count, 3);
+    ck_assert_uint_eq(import_object(job, "B")->parent, 0);
+    ck_assert_uint_eq(import_object(job, "B")->mesh, import_object(job, "A")->mesh);
+    ck_assert(import_object(job, "C")->role == STAGEDB_ROLE_GOAL);
+    ck_assert(!import_object(job, "C")->visible);
+    const scene_material *moss = &job->scene.materials.items[0];
+    ck_assert_str_eq(moss->name, "Moss");
+    ck_assert_float_eq(moss->color[1], 0.5F);
+    assert_contains(moss->color_texture, hash_text("\xff\xd8\xff moss").text);
+    const scene_mesh *mesh = &job->scene.meshes.items[import_object(job, "A")->mesh];
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        ck_assert((mesh->uvs[i].y > 0.5F) == (mesh->positions[i].y > 0));
+    }
+}
+END_TEST
+
+START_TEST(parts_become_children) {
+    scene *source = build_scene(test_memory);
+    uint32_t crate = build_object(source, "Crate", build_box(source, (vec3){2, 2, 2}));
+    build_box_part(source, crate, (stagedb_box){{-1, -1, -1}, {0, 1, 1}}, true);
+    build_box_part(source, crate, (stagedb_box){{0, -1, -1}, {1, 1, 1}}, true);
+    const import_job *job =
+        export_and_import(open_scene_pose(source), &(gltf_options){.by_parts = true});
+    ck_assert_uint_eq(import_object(job, "Crate")->mesh, STAGEDB_NONE);
+    ck_assert_uint_eq(import_object(job, "Crate.part1")->parent, 0);
+}
+END_TEST
+
+START_TEST(a_texture_that_has_left_the_store_is_an_error) {
+    scene *source = build_scene(test_memory);
+    build_material(source, "Moss", (vec3){0, 1, 0});
+    source->materials.items[0].color_texture = "moss.png";
+    buffer file;
+    stagedb_error error;
+    ck_assert_int_eq(gltf_encode(test_memory, open_scene_pose(source), &animated, &file, &error),
+                     STAGEDB_ERROR_NOT_FOUND);
+    assert_contains(error.file, "moss.png");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, triangles_come_back_to_their_places_at_every_time, 0, FRAME_COUNT);
+    tcase_add_test(tests, a_still_export_stands_as_its_pose_does);
+    tcase_add_test(tests, the_tree_instances_roles_and_looks_come_back);
+    tcase_add_test(tests, parts_become_children);
+    tcase_add_test(tests, a_texture_that_has_left_the_store_is_an_error);
+}
