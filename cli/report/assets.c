@@ -25,6 +25,7 @@ const char report_style[] =
     "  font-size: 12px; font-weight: 600; }\n"
     "main { display: grid; grid-template-columns: repeat(auto-fill, minmax(290px, 1fr));\n"
     "  gap: 18px; padding: 20px; }\n"
+    "@media (scripting: enabled) { main:not(.ready) > :nth-child(n+25) { display: none; } }\n"
     "article { overflow: hidden; border-radius: 10px; background: var(--card);\n"
     "  box-shadow: 0 1px 3px #0003; }\n"
     "article.failed, article.warned { outline: 2px solid var(--tone); }\n"
@@ -42,8 +43,9 @@ const char report_style[] =
     "code { font-size: 12px; }\n"
     "footer { padding: 0 20px 20px; }\n";
 
-/* Every card is in the page, but only a batch at a time is laid out, so that typing stays quick
- * with ten thousand. The search is kept in the address, and so survives a reload. */
+/* Every card is in the page, but only a few are laid out while it loads, and then a batch at a
+ * time, so that it stays quick with ten thousand. The search is kept in the address, and so
+ * survives a reload. */
 const char report_script[] =
     "'use strict';\n"
     "const BATCH = 200;\n"
@@ -75,4 +77,5 @@ const char report_script[] =
     "new IntersectionObserver(([sight]) => sight.isIntersecting && more.click(),\n"
     "  {rootMargin: '800px'}).observe(more);\n"
     "search.value = new URLSearchParams(location.hash.slice(1)).get('search') ?? '';\n"
-    "show();\n";
+    "show();\n"
+    "document.querySelector('main').classList.add('ready');\n";

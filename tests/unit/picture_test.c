@@ -100,7 +100,7 @@ START_TEST(a_sky_is_not_framed_and_what_is_unseen_shows_only_as_a_collider) {
     picture empty = draw(build_scene(test_memory), (picture_options){SMALL});
     ck_assert_int_eq(find_patch(draw(source, (picture_options){SMALL}), RED).count, 0);
     picture colliders = draw(source, (picture_options){SMALL, .colliders = true});
-    ck_assert_int_gt(count_differences(empty, colliders), 2 * alone);
+    ck_assert_int_gt(count_differences(empty, colliders) / 2, alone);
 }
 END_TEST
 
