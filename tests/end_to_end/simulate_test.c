@@ -5,16 +5,15 @@
 
 #define RUNS "\"$STAGEDB_SOURCE\"/examples/runs"
 
-static const char *const examples[] = {"carousel",     "half-pipe", "lift",
-                                       "mirror-ramps", "pinball",   "spiral"};
+static const char *const examples[] = {"carousel", "half-pipe", "lift",  "mirror-ramps",
+                                       "pinball",  "quarry",    "spiral"};
 
 /* Builds some of the example stages here. */
 static void build_examples(const char *pattern, const char *target) {
-    run_ok(
-        test_memory,
-        "cp \"$STAGEDB_SOURCE\"/examples/stages/%s.fbx \"$STAGEDB_SOURCE\"/examples/stages/%s.yaml "
-        ". && echo 'target: %s' > stagedb.yaml && stagedb build",
-        pattern, pattern, target);
+    run_ok(test_memory,
+           "cp \"$STAGEDB_SOURCE\"/examples/stages/%s.* . && "
+           "echo 'target: %s' > stagedb.yaml && stagedb build",
+           pattern, target);
 }
 
 static const char *text_of(const json_t *object, const char *key) {
