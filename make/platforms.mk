@@ -71,7 +71,7 @@ $(foreach platform,$(PLATFORMS),$(eval $(call platform_rules,$(platform),$(call 
 	platform_part,$(platform),1),$(call platform_part,$(platform),2))))
 
 # Wine sets up its folder on the first run, which two runs must not do at once.
-check-platform-windows-O2: | $(if $(filter check-platform-%,$(MAKECMDGOALS)),,check-platform-windows-O0)
+check-platform-windows-O2: | check-platform-windows-O0
 
 check-all: check-platforms
 check-platforms: $(PLATFORMS:%=check-platform-%)

@@ -86,6 +86,7 @@ static void set_up(int kind) {
 /* Aims at a corner, an edge or a face, from near or far, and now and then along an axis. */
 static trial next_trial(void) {
     random_source *random = &world.random;
+    require(world.triangles.count > 0);
     const vec3 *corners =
         world.triangles.items[random_below(random, (uint32_t)world.triangles.count)].corners;
     vec3 target = corners[0];

@@ -5,7 +5,9 @@
 #include "runtime/collision/hints.h"
 
 /* Lanes stay in registers only within one function. */
+#ifndef KERNEL
 #define KERNEL FLATTEN static
+#endif
 
 typedef struct vectors {
     lanes x, y, z;

@@ -126,6 +126,8 @@ static inline uint32_t node_meets(const tree_node *node, const node_probe *probe
     EACH_TRUTH(child_meets(node, lane, probe));
 }
 
+/* These lanes are in memory anyway, and flattening their loops takes the compiler long. */
+#define KERNEL static
 #define PATH_NAME "scalar"
 #define PATH_TABLE collision_path_scalar
 #include "runtime/collision/kernels/table.h"
