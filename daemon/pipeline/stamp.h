@@ -27,6 +27,10 @@ double seconds_since(struct timespec time);
 /* Whether the file changed so lately that another write could leave its stamp the same. */
 bool stamp_is_recent(const struct stat *facts);
 
+/* Some programs hold a file open for as long as they run. One that has not written for this long
+ * is taken to be done. */
+#define ABANDONED_SECONDS 30.0
+
 typedef enum writer_check {
     WRITER_NONE,
     WRITER_PRESENT,

@@ -9,10 +9,6 @@
 #include "daemon/pipeline/stamp.h"
 #include "daemon/pipeline/topics.h"
 
-/* Some programs hold a file open for as long as they run. One that has not written for this long
- * is taken to be done. */
-static const double ABANDONED_SECONDS = 30;
-
 /* Where there is no telling whether a file is open, one that does not read well gets this long
  * to grow before it is called broken. */
 static const double PATIENCE_SECONDS = 2;

@@ -4,7 +4,11 @@
 #include <math.h>
 
 #include "base/program/clock.h"
+#include "daemon/pipeline/names.h"
 #include "daemon/pipeline/topics.h"
+
+/* A config that is saved before its model would fail for the lack of it, or update twice. */
+static const double MODEL_MAY_FOLLOW_SECONDS = 0.16;
 
 typedef struct hint {
     const char *path;
@@ -61,7 +65,8 @@ static double group_due(const hint_group *group) {
     for (size_t i = 0; i < group->count; i++) {
         due = fmax(due, group->items[i].due);
     }
-    return due;
+    bool is_lone_config = group->count == 1 && name_role_of(group->items[0].path) == NAME_CONFIG;
+    return is_lone_config ? due + MODEL_MAY_FOLLOW_SECONDS : due;
 }
 
 double hints_next_due(const hints *held, double longest) {

@@ -108,9 +108,24 @@ static void start_over(notifier *events) {
     hints_add_everything(events->held, AFTER_DELETE_SECONDS);
 }
 
+/* The sync can ask the kernel whether a file of our own is still open. For another user's, only
+ * the event of its closing tells. */
+static bool is_unfinished_by_other_user(const notifier *events, const char *path, uint32_t mask) {
+    arena scratch = {0};
+    struct stat facts;
+    bool is_of_other_user = (mask & (IN_CREATE | IN_MODIFY)) &&
+                            lstat(path_join(&scratch, events->root, path), &facts) == 0 &&
+                            S_ISREG(facts.st_mode) && facts.st_uid != geteuid();
+    arena_release(&scratch);
+    /* A hard link is created whole, and never closed. */
+    return is_of_other_user && ((mask & IN_MODIFY) || facts.st_size == 0);
+}
+
 static void take_file_event(notifier *events, const char *path, uint32_t mask) {
     if (mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) {
         hints_add(events->held, path, AFTER_SAVE_SECONDS);
+    } else if (is_unfinished_by_other_user(events, path, mask)) {
+        hints_add(events->held, path, ABANDONED_SECONDS);
     } else if (mask & IN_MODIFY) {
         hints_add(events->held, path, AFTER_WRITE_SECONDS);
     } else if (mask & IN_CREATE) {

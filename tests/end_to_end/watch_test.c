@@ -1,4 +1,5 @@
 /* `stagedb watch`, with files saved the way that real programs save them. */
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -167,6 +168,37 @@ START_TEST(what_the_store_loses_is_made_again) {
 }
 END_TEST
 
+START_TEST(a_config_waits_for_the_model_that_follows_it) {
+    test_daemon daemon = watch_one_stage("stages");
+    write_text("stages/b.yaml", "name: First\n");
+    poll(NULL, 0, 60); /* the pause is the input */
+    ck_assert_int_eq(rename("new/a.fbx", "stages/b.fbx"), 0);
+    daemon_expect(&daemon, "added b");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+START_TEST(a_long_pause_in_another_users_copy_is_waited_out) {
+    fbx_write_floor("whole.fbx", 200, 2);
+    buffer model = read_bytes(test_memory, "whole.fbx");
+    SHELL("mkdir stages");
+    test_daemon daemon =
+        daemon_launch(test_memory, text_format(test_memory, "exec %s stagedb watch stages --json",
+                                               without_privileges()));
+    daemon_expect(&daemon, "ready");
+    FILE *copy = fopen("stages/a.fbx", "wb");
+    ck_assert_ptr_nonnull(copy);
+    run(test_memory, "chown 65534 stages/a.fbx"); /* only root can give it away */
+    fwrite(model.bytes, 1, 1000, copy);
+    fflush(copy);
+    ck_assert_pstr_eq(daemon_next_event(&daemon, 2.4), NULL);
+    fwrite(model.bytes + 1000, 1, model.size - 1000, copy);
+    fclose(copy);
+    daemon_expect(&daemon, "added a");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_dropped_model_can_be_found_and_hit, 0, 2);
     tcase_add_loop_test(tests, each_way_of_saving_gives_one_update, 0, COUNT_OF(saves));
@@ -177,4 +209,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, changes_made_while_it_was_down_come_before_ready);
     tcase_add_test(tests, a_build_works_beside_it_and_a_second_daemon_is_refused);
     tcase_add_loop_test(tests, what_the_store_loses_is_made_again, 0, COUNT_OF(losses));
+    tcase_add_test(tests, a_config_waits_for_the_model_that_follows_it);
+    tcase_add_test(tests, a_long_pause_in_another_users_copy_is_waited_out);
 }
