@@ -34,6 +34,8 @@ bool daemon_lock_keep(const char *store_folder, int *descriptor, stagedb_error *
     bool is_ours = !is_a_store || is_still_at(*descriptor, path) || take(path, descriptor);
     arena_release(&memory);
     if (!is_ours) {
+        close(*descriptor);
+        *descriptor = -1;
         pid_t holder = 0;
         daemon_lock_find_holder(store_folder, &holder);
         error_fill(error, STAGEDB_ERROR_IO, store_folder,

@@ -14,6 +14,7 @@
 #include "daemon/pipeline/names.h"
 #include "daemon/pipeline/stamp.h"
 #include "daemon/pipeline/stop.h"
+#include "daemon/pipeline/wording.h"
 #include "models/schema.h"
 
 static const char *const FOLDERS[] = {
@@ -115,14 +116,18 @@ static bool holds_something_else(arena *memory, const char *path) {
 
 /* It asks again and again, since a blocking call could miss a request to stop. */
 static stagedb_status wait_for_lock(store *opened, stagedb_error *error) {
+    const int tries_before_notice = 200;
     const char *path = path_join(opened->memory, opened->path, STORE_LOCK);
     opened->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (opened->lock < 0) {
         return error_from_errno(error, opened->path, "write to the store (--store names another)");
     }
-    while (flock(opened->lock, LOCK_EX | LOCK_NB) != 0) {
+    for (int64_t tries = 1; flock(opened->lock, LOCK_EX | LOCK_NB) != 0; tries++) {
         if (errno != EWOULDBLOCK || stop_requested()) {
             return error_from_errno(error, path, "lock it");
+        }
+        if (tries == tries_before_notice) {
+            notice_print("waiting for another build or a daemon, which is writing to the store");
         }
         pause_seconds(0.01);
     }

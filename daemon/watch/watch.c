@@ -62,7 +62,10 @@ static void tell_notice(void *user, const char *message) {
 }
 
 static void tell_progress(void *user, size_t done, size_t total) {
-    progress_show(&((watcher *)user)->log.bar, done, total);
+    watcher *state = user;
+    progress_show(&state->log.bar, done, total);
+    /* The first sync has made the store by now, and may go on for minutes. */
+    daemon_lock_keep(state->options->store, &state->daemon_lock, NULL);
 }
 
 static void start_polling(watcher *state) {

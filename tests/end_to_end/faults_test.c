@@ -158,6 +158,16 @@ START_TEST(builds_at_the_same_time_take_turns) {
 }
 END_TEST
 
+START_TEST(a_daemon_in_its_first_import_shows_in_status_and_to_a_build) {
+    test_daemon daemon = start_hanging_import();
+    await_command(test_memory, "stagedb -C stages status | grep -q 'running, as process'");
+    test_daemon build = daemon_launch(test_memory, "exec stagedb build stages");
+    await_command(test_memory, "grep -q 'waiting for another build or a daemon' daemon.log");
+    daemon_stop(&build, SIGTERM);
+    daemon_stop(&daemon, SIGTERM);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_fault_at_any_step_leaves_the_old_stage_or_the_new, 0, 2);
     tcase_add_loop_test(tests, a_fault_at_any_step_of_a_first_build_is_survived, 0, 2);
@@ -168,4 +178,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_model_that_changes_during_its_import_is_not_published_as_the_old_one);
     tcase_add_test(tests, the_daemon_tries_again_when_the_machine_was_at_fault);
     tcase_add_test(tests, builds_at_the_same_time_take_turns);
+    tcase_add_test(tests, a_daemon_in_its_first_import_shows_in_status_and_to_a_build);
 }
