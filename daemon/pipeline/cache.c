@@ -58,9 +58,7 @@ void cache_compute_key(sync_state *sync, work *item) {
         const char *path = item->models.items[i];
         const hashed_file *file = hash_file(sync, path);
         if (file->status != STAGEDB_OK) {
-            bool is_too_large = file->status == STAGEDB_ERROR_LIMIT;
-            diagnostics_add(&item->problems, is_too_large ? CODE_PAST_LIMIT : CODE_FILE_UNREADABLE,
-                            path, (text_position){0}, "%s", file->message);
+            work_add_unreadable(item, path, file->status, file->message);
         }
         add_input(item, path, file->hash);
         item->model_bytes += file->size;

@@ -24,7 +24,7 @@ static const char *blamed_file(const work *item) {
 static void add_interruption(work *item, const char *cause) {
     diagnostics_add(&item->problems, CODE_IMPORT_INTERRUPTED, blamed_file(item), (text_position){0},
                     "the import could not be finished, and will be tried again: %s", cause);
-    item->should_retry = true;
+    work_subscribe(item, TOPIC_RETRY);
 }
 
 static buffer encode_request(const sync_state *sync, const import_job *job) {
@@ -153,7 +153,7 @@ static void remember_bad_end(sync_state *sync, const import_job *job) {
     work *item = job->item;
     if (!text_equal_ignoring_case(path_extension(blamed_file(item)), "fbx")) {
         work_subscribe(item, TOPIC_SIDE_FILES);
-    } else if (!item->should_retry) {
+    } else if (!map_contains(&item->topics, TOPIC_RETRY)) {
         const diagnostic *problem = &item->problems.list.items[item->problems.list.count - 1];
         cache_add_breakdown(sync, item, problem, job->folder);
     }

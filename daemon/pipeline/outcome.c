@@ -120,7 +120,7 @@ void outcome_record(sync_state *sync, work *item, put_outcome change) {
 
     ledger_source after = before;
     after.id_state = before.id_state == ID_HELD ? ID_HELD : ID_REFUSED;
-    after.is_pending = item->should_retry;
+    after.is_pending = false;
     after.has_failed = item->problems.error_count > 0;
     after.outcome = digest_outcome(item);
     if (item->inputs.count > 0) {
@@ -130,7 +130,6 @@ void outcome_record(sync_state *sync, work *item, put_outcome change) {
     model_update(sync->db, &ledger_source_model, &after);
     store_diagnostics(sync, item);
     store_subscriptions(sync, item);
-    sync->report->should_retry = sync->report->should_retry || item->should_retry;
 
     event_kind kind = EVENT_FAILED;
     if (choose_event(item, change, !text_equal(before.outcome, after.outcome), &kind)) {

@@ -73,9 +73,7 @@ static buffer read_contents(const sync_state *sync, work *item) {
     stagedb_error error;
     const char *path = path_join(&item->memory, sync->root, item->path);
     if (file_read(&item->memory, path, CONFIG_MOST_BYTES, &contents, &error) != STAGEDB_OK) {
-        bool is_too_large = error.status == STAGEDB_ERROR_LIMIT;
-        diagnostics_add(&item->problems, is_too_large ? CODE_PAST_LIMIT : CODE_FILE_UNREADABLE,
-                        item->path, WHOLE_FILE, "%s", error.message);
+        work_add_unreadable(item, item->path, error.status, error.message);
         item->config.is_unreadable = true;
     }
     return contents;

@@ -17,6 +17,7 @@
 #include "daemon/pipeline/root.h"
 #include "daemon/pipeline/stop.h"
 #include "daemon/pipeline/survey.h"
+#include "daemon/pipeline/topics.h"
 #include "models/stage.h"
 
 static const double LONGEST_GC_PAUSE_SECONDS = 600;
@@ -60,6 +61,9 @@ static void look_at_store(sync_state *sync, const sync_request *request) {
     }
     if (request->is_whole || sync->store.folders_were_disturbed) {
         audit_find_missing(sync);
+    }
+    if (request->retries) {
+        ledger_touch(sync->db, TOPIC_RETRY);
     }
     /* Rows can be wrong in a file whose structure is sound. Putting them again costs no import. */
     sync->distrusts_rows = request->is_audit || sync->store.catalog_was_disturbed;
@@ -118,6 +122,8 @@ static void collect_garbage_if_due(sync_state *sync) {
 static void fill_report(sync_state *sync, const sync_request *request, arena *memory) {
     sync_report *report = sync->report;
     report->sources_taken_up += sync->works.entries.count;
+    report->should_retry =
+        model_count(sync->db, &ledger_subscription_model, SQL("WHERE topic = ?", TOPIC_RETRY)) > 0;
     report->unsettled = (text_list){0};
     for (size_t i = 0; i < sync->unsettled.entries.count; i++) {
         ARRAY_PUSH(memory, &report->unsettled,
@@ -189,9 +195,9 @@ stagedb_status sync_folder(pipeline *line, const sync_request *request, arena *m
 
 stagedb_status sync_until_settled(pipeline *line, bool is_audit, arena *memory, sync_report *report,
                                   stagedb_error *error) {
-    sync_request request = {.is_whole = true, .is_audit = is_audit};
+    sync_request request = {.is_whole = true, .is_audit = is_audit, .retries = true};
     stagedb_status status = sync_folder(line, &request, memory, report, error);
-    request.is_audit = false;
+    request = (sync_request){.is_whole = true};
     if (status == STAGEDB_OK && report->unsettled.count > 0 && line->listener.notice != NULL) {
         line->listener.notice(line->listener.user,
                               text_format(memory, "waiting for %s, which is being written",

@@ -58,6 +58,7 @@ typedef struct sync_request {
     text_list scopes; /* files and folders to look at, relative to the folder */
     bool is_whole;    /* look at all of the folder instead, and see that no blob is missing */
     bool is_audit;    /* also hash the whole store, and take up every source again */
+    bool retries;     /* also take up what failed through the machine's fault */
 } sync_request;
 
 typedef struct sync_report {
@@ -78,7 +79,7 @@ typedef struct sync_report {
     size_t sources_taken_up; /* if none, the catalog and its problems are as they were */
     double survey_seconds;
     text_list unsettled; /* files that were changing: sync these again in a moment */
-    bool should_retry;   /* the machine was at fault: sync again in a while */
+    bool should_retry;   /* the machine was at fault: sync with `retries` in a while */
 } sync_report;
 
 /* A stage that fails is no failure of the sync. Counts are added to what `report` holds, which

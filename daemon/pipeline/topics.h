@@ -15,6 +15,9 @@
 /* Any stage has come or gone. For messages that suggest an id. */
 #define TOPIC_STAGES "stages"
 
+/* It is time for another try at what failed through the machine's fault. */
+#define TOPIC_RETRY "retry"
+
 /* Covers every spelling that a reference could use, whether or not the file exists. A model and a
  * config of one name share a topic, since each decides what becomes of the other. */
 char *topic_of_file(arena *memory, const char *path);

@@ -48,6 +48,16 @@ void work_depend_on_reference(work *item, const reference *found) {
     }
 }
 
+void work_add_unreadable(work *item, const char *path, stagedb_status status, const char *message) {
+    bool is_too_large = status == STAGEDB_ERROR_LIMIT;
+    diagnostics_add(&item->problems, is_too_large ? CODE_PAST_LIMIT : CODE_FILE_UNREADABLE, path,
+                    (text_position){0}, "%s", message);
+    /* A share can come back, or another user build, with no change to the file. */
+    if (!is_too_large) {
+        work_subscribe(item, TOPIC_RETRY);
+    }
+}
+
 static bool is_being_written(const sync_state *sync, const char *path, const struct stat *facts,
                              bool has_failed) {
     double age = seconds_since(facts->st_ctim);

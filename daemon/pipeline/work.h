@@ -20,7 +20,6 @@ typedef struct work {
     bool is_course;
     bool has_config;
     bool was_imported;
-    bool should_retry; /* it failed through no fault of its own */
 
     const char *id; /* that it wants; or NULL */
     stage_config config;
@@ -45,6 +44,9 @@ void work_close(work *item);
 void work_depend_on_file(work *item, const char *path);
 void work_depend_on_reference(work *item, const reference *found);
 void work_subscribe(work *item, const char *topic);
+
+/* Adds the error of a file_read that failed. */
+void work_add_unreadable(work *item, const char *path, stagedb_status status, const char *message);
 
 /* Whether every file that it depends on is as the ledger has it, and done changing. Those that
  * are not go into the report, and the work is closed to wait for a later sync. */

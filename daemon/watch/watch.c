@@ -44,7 +44,8 @@ typedef struct watcher {
     int daemon_lock;
     int64_t folder_stamp; /* of the folder that is being watched */
     double next_heartbeat, ready_by;
-    double retry_seconds;
+    double next_retry, retry_seconds;
+    bool cannot_write; /* so polls and repairs wait for the retry, or each would import in vain */
 } watcher;
 
 static bool is_busy(void *user, const char *topic) {
@@ -90,21 +91,28 @@ static void renew_watches(watcher *state) {
     }
 }
 
-static void retry_later(watcher *state) {
-    hints_add_everything(&state->held, state->retry_seconds);
-    state->retry_seconds = fmin(2 * state->retry_seconds, LONGEST_RETRY_SECONDS);
+/* Only a retry that has failed lengthens the pause, and no other sync shortens it. */
+static void schedule_retry(watcher *state, bool has_retried) {
+    if (has_retried) {
+        state->next_retry = clock_seconds() + state->retry_seconds;
+        state->retry_seconds = fmin(2 * state->retry_seconds, LONGEST_RETRY_SECONDS);
+    }
+    hints_add_everything(&state->held, state->next_retry - clock_seconds());
 }
 
-static void schedule_next(watcher *state, const sync_report *report, bool has_failed) {
+static void schedule_next(watcher *state, const sync_request *request, const sync_report *report,
+                          stagedb_status status) {
     for (size_t i = 0; i < report->unsettled.count; i++) {
         hints_add_if_absent(&state->held, report->unsettled.items[i], UNSETTLED_SECONDS);
     }
-    if (has_failed || report->should_retry) {
-        retry_later(state);
+    if (status != STAGEDB_OK || report->should_retry) {
+        schedule_retry(state, request->retries);
     } else {
+        state->next_retry = 0;
         state->retry_seconds = SHORTEST_RETRY_SECONDS;
     }
-    if (state->polls) {
+    state->cannot_write = status == STAGEDB_ERROR_IO;
+    if (state->polls && !state->cannot_write) {
         double pause = fmax(SHORTEST_POLL_SECONDS, POLL_PAUSE_FACTOR * report->survey_seconds);
         hints_add_everything(&state->held, fmin(pause, LONGEST_POLL_SECONDS));
     }
@@ -131,7 +139,7 @@ static bool keep_daemon_lock(watcher *state) {
 
 /* False if the daemon cannot go on. */
 static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
-    sync_request request = {.scopes = scopes};
+    sync_request request = {.scopes = scopes, .retries = clock_seconds() >= state->next_retry};
     request.is_whole = !state->log.is_ready || asks_for_everything(&scopes);
     if (request.is_whole && state->events.is_outdated) {
         renew_watches(state);
@@ -141,7 +149,7 @@ static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
     stagedb_status status = sync_folder(&state->line, &request, memory, &report, &error);
     progress_end(&state->log.bar);
     journal_failure(&state->log, status == STAGEDB_OK || stop_requested() ? NULL : &error);
-    schedule_next(state, &report, status != STAGEDB_OK);
+    schedule_next(state, &request, &report, status);
     state->page.is_outdated = state->page.is_outdated || report.sources_taken_up > 0;
     if (state->log.is_ready || stop_requested()) {
         return true;
@@ -164,7 +172,7 @@ static bool heartbeat(watcher *state) {
         renew_watches(state);
         hints_add_everything(&state->held, 0);
     }
-    if (store_is_disturbed(state->options->store)) {
+    if (!state->cannot_write && store_is_disturbed(state->options->store)) {
         hints_add_everything(&state->held, 0);
     }
     return keep_daemon_lock(state);

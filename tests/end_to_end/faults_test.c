@@ -168,6 +168,21 @@ START_TEST(a_daemon_in_its_first_import_shows_in_status_and_to_a_build) {
 }
 END_TEST
 
+START_TEST(other_changes_do_not_hasten_a_retry) {
+    const int change_count = 6;
+    install_wrapped_importer(test_memory, "grep -qa victim $request && echo >> tries && exit 9");
+    fbx_write_floor("stages/victim.fbx", 2, -1);
+    test_daemon daemon = daemon_launch(test_memory, "exec tools/stagedb watch stages --json");
+    daemon_await(&daemon, "ready");
+    for (int i = 0; i < change_count; i++) {
+        fbx_write_floor(text_format(test_memory, "stages/%d.fbx", i), 2, 1);
+        daemon_await(&daemon, text_format(test_memory, "added %d", i));
+    }
+    daemon_stop(&daemon, SIGTERM);
+    ck_assert_uint_lt(read_bytes(test_memory, "tries").size, change_count);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_fault_at_any_step_leaves_the_old_stage_or_the_new, 0, 2);
     tcase_add_loop_test(tests, a_fault_at_any_step_of_a_first_build_is_survived, 0, 2);
@@ -179,4 +194,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_daemon_tries_again_when_the_machine_was_at_fault);
     tcase_add_test(tests, builds_at_the_same_time_take_turns);
     tcase_add_test(tests, a_daemon_in_its_first_import_shows_in_status_and_to_a_build);
+    tcase_add_test(tests, other_changes_do_not_hasten_a_retry);
 }
