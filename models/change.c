@@ -29,6 +29,10 @@ put_outcome change_record_put(database *db, bool was_there, bool is_course, cons
     return was_there ? PUT_UPDATED : PUT_ADDED;
 }
 
+void changes_start_over(database *db) {
+    database_run(db, SQL("UPDATE store SET identity = random() | 1"));
+}
+
 stagedb_cursor changes_latest(database *db) {
     static const field fields[] = {
         COLUMN("identity", stagedb_cursor, store, FIELD_REQUIRED),

@@ -30,4 +30,7 @@ stagedb_cursor changes_latest(database *db);
 stagedb_change *changes_between(database *db, stagedb_cursor seen, stagedb_cursor latest,
                                 arena *memory, size_t *count);
 
+/* Tells the holder of any earlier cursor to start over. */
+void changes_start_over(database *db);
+
 #endif

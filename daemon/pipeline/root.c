@@ -24,7 +24,7 @@ static bool is_empty(sync_state *sync) {
 /* An unmounted share leaves an empty folder in its place. Deleting every file leaves the same
  * folder, and putting a new tree in its place leaves one that is not empty. */
 static stagedb_status check_against(sync_state *sync, int64_t known, stagedb_error *error) {
-    if (known != STAMP_ABSENT && known != stamp_of_folder_identity(sync->root) && is_empty(sync)) {
+    if (known != STAMP_ABSENT && known != stamp_of_identity(sync->root) && is_empty(sync)) {
         return ERROR_SET(error, STAGEDB_ERROR_NOT_FOUND, sync->line->folder,
                          "the stage folder has given way to an empty one, as an unmounted share "
                          "does; its stages are kept until there are files in it again");
@@ -50,7 +50,7 @@ stagedb_status root_record(sync_state *sync, bool *is_new, stagedb_error *error)
     if (status != STAGEDB_OK) {
         return status;
     }
-    sync->line->folder_identity = stamp_of_folder_identity(sync->root);
+    sync->line->folder_identity = stamp_of_identity(sync->root);
     *is_new = known != sync->line->folder_identity;
     if (*is_new) {
         ledger_set_fact(sync->db, "folder",

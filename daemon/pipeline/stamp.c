@@ -31,9 +31,9 @@ int64_t stamp_of_path(const char *path) {
     return lstat(path, &facts) == 0 ? stamp_of(&facts) : STAMP_ABSENT;
 }
 
-int64_t stamp_of_folder_identity(const char *path) {
+int64_t stamp_of_identity(const char *path) {
     struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISDIR(facts.st_mode)) {
+    if (stat(path, &facts) != 0) {
         return STAMP_ABSENT;
     }
     const int64_t numbers[] = {(int64_t)facts.st_dev, (int64_t)facts.st_ino};

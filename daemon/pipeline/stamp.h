@@ -18,8 +18,8 @@ int64_t stamp_of(const struct stat *facts);
 /* Of the path itself, not of what a link leads to. */
 int64_t stamp_of_path(const char *path);
 
-/* Which folder a path leads to, whatever is in it. */
-int64_t stamp_of_folder_identity(const char *path);
+/* Which file or folder a path leads to, whatever is in it. */
+int64_t stamp_of_identity(const char *path);
 
 /* The age of one of a file's times. A file server's clock may be ahead, so never negative. */
 double seconds_since(struct timespec time);

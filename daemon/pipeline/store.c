@@ -15,6 +15,7 @@
 #include "daemon/pipeline/stamp.h"
 #include "daemon/pipeline/stop.h"
 #include "daemon/pipeline/wording.h"
+#include "models/change.h"
 #include "models/schema.h"
 
 static const char *const FOLDERS[] = {
@@ -52,7 +53,11 @@ text_list store_list(const store *opened, arena *memory, const char *folder) {
 }
 
 static store_seal current_seal(arena *memory, const char *path) {
-    store_seal seal = {.catalog = stamp_of_path(path_join(memory, path, STORE_CATALOG))};
+    store_seal seal = {
+        .catalog = stamp_of_path(path_join(memory, path, STORE_CATALOG)),
+        .log = stamp_of_identity(path_join(memory, path, STORE_CATALOG "-wal")) ^
+               stamp_of_identity(path_join(memory, path, STORE_CATALOG "-shm")),
+    };
     for (int kind = 0; kind < ARTIFACT_KIND_COUNT; kind++) {
         seal.folders ^= stamp_of_path(path_join(memory, path, FOLDERS[kind]));
     }
@@ -65,7 +70,7 @@ static store_seal read_seal(int lock) {
 }
 
 static bool seals_match(store_seal a, store_seal b) {
-    return a.catalog == b.catalog && a.folders == b.folders;
+    return a.catalog == b.catalog && a.folders == b.folders && a.log == b.log;
 }
 
 bool store_is_disturbed(const char *path) {
@@ -156,9 +161,30 @@ bool store_catalog_is_at_fault(const store *opened, stagedb_status status) {
            (status == STAGEDB_ERROR_ARGUMENT && opened->catalog_was_disturbed);
 }
 
+/* A game that holds a deleted log would never see another change, but it does follow a catalog
+ * that is replaced. So put a copy in its place, and void the cursors, as commits may be lost. */
+static stagedb_status open_as_copy(store *opened, const char *path, stagedb_error *error) {
+    arena scratch = {0};
+    buffer contents;
+    stagedb_status status = STAGEDB_OK;
+    if (file_read(&scratch, path, SIZE_MAX / 4, &contents, NULL) == STAGEDB_OK) {
+        unlink(text_format(&scratch, "%s-shm", path));
+        status = file_replace(path, contents.bytes, contents.size, error);
+    }
+    arena_release(&scratch);
+    if (status == STAGEDB_OK) {
+        status = catalog_open_to_write(path, &opened->db, error);
+    }
+    if (status == STAGEDB_OK) {
+        changes_start_over(opened->db);
+    }
+    return status;
+}
+
 static stagedb_status open_catalog(store *opened, catalog_check check, stagedb_error *error) {
     const char *path = path_join(opened->memory, opened->path, STORE_CATALOG);
-    stagedb_status status = catalog_open_to_write(path, &opened->db, error);
+    stagedb_status status = opened->log_was_lost ? open_as_copy(opened, path, error)
+                                                 : catalog_open_to_write(path, &opened->db, error);
     if (status == STAGEDB_OK && (check == CHECK_ALWAYS || opened->catalog_was_disturbed)) {
         database_verify(opened->db);
         status = database_check(opened->db, error);
@@ -204,7 +230,8 @@ stagedb_status store_open(arena *memory, const char *path, catalog_check check, 
     }
     store_seal left = read_seal(opened->lock);
     opened->seal = current_seal(memory, opened->path);
-    opened->catalog_was_disturbed = left.catalog != opened->seal.catalog;
+    opened->log_was_lost = left.log != STAMP_ABSENT && left.log != opened->seal.log;
+    opened->catalog_was_disturbed = left.catalog != opened->seal.catalog || opened->log_was_lost;
     opened->folders_were_disturbed = left.folders != opened->seal.folders;
     if (opened->folders_were_disturbed) {
         store_accept_folders(opened);
@@ -220,6 +247,7 @@ static bool write_seal(store *opened, bool is_sound) {
         opened->seal.catalog = stamp_of_path(catalog);
     }
     store_seal seal = is_sound ? opened->seal : (store_seal){0};
+    seal.log = current_seal(opened->memory, opened->path).log;
     return seals_match(seal, read_seal(opened->lock)) ||
            pwrite(opened->lock, &seal, sizeof seal, 0) == sizeof seal;
 }

@@ -16,6 +16,7 @@
  * it, or that writer did not finish. */
 typedef struct store_seal {
     int64_t catalog, folders;
+    int64_t log; /* which files SQLite's log and its index are, whatever they hold */
 } store_seal;
 
 typedef enum catalog_check {
@@ -32,7 +33,7 @@ typedef struct store {
     store_seal seal;
     bool has_new_files[ARTIFACT_KIND_COUNT];
 
-    bool catalog_was_disturbed, folders_were_disturbed;
+    bool catalog_was_disturbed, folders_were_disturbed, log_was_lost;
     bool catalog_was_replaced;
 } store;
 

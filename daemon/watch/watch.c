@@ -85,7 +85,7 @@ static void poll_if_inotify_fails(watcher *state, arena *memory) {
 }
 
 static void renew_watches(watcher *state) {
-    state->folder_stamp = stamp_of_folder_identity(state->options->folder);
+    state->folder_stamp = stamp_of_identity(state->options->folder);
     if (!state->polls) {
         notifier_start(&state->events, state->options->folder, state->options->store);
     }
@@ -168,7 +168,7 @@ static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
 /* False if another daemon has taken the store. */
 static bool heartbeat(watcher *state) {
     state->next_heartbeat = clock_seconds() + HEARTBEAT_SECONDS;
-    if (stamp_of_folder_identity(state->options->folder) != state->folder_stamp) {
+    if (stamp_of_identity(state->options->folder) != state->folder_stamp) {
         renew_watches(state);
         hints_add_everything(&state->held, 0);
     }

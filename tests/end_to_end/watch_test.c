@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include <stagedb/catalog.h>
+
 #include "tests/end_to_end/shorthand.h"
 
 /* Ends a test: the only event that is left to come is that of one more stage. */
@@ -199,6 +201,23 @@ START_TEST(a_long_pause_in_another_users_copy_is_waited_out) {
 }
 END_TEST
 
+START_TEST(a_game_follows_a_catalog_whose_log_was_deleted) {
+    static const char *const removals[] = {"rm " STORE "/*-wal", "rm " STORE "/*-shm",
+                                           "rm " STORE "/*-wal " STORE "/*-shm"};
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    BUILD("1 imported");
+    stagedb_catalog *catalog = NULL;
+    ck_assert_int_eq(stagedb_catalog_open(STORE, NULL, &catalog, NULL), STAGEDB_OK);
+    SHELL("cp stages/a.fbx stages/b.fbx; stagedb build stages");
+    SHELL(removals[_i]);
+    SHELL("cp stages/a.fbx stages/c.fbx; stagedb build stages");
+    size_t count = 0;
+    ck_assert_int_eq(stagedb_catalog_count(catalog, NULL, &count, NULL), STAGEDB_OK);
+    ck_assert_uint_eq(count, 3);
+    stagedb_catalog_close(catalog);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_dropped_model_can_be_found_and_hit, 0, 2);
     tcase_add_loop_test(tests, each_way_of_saving_gives_one_update, 0, COUNT_OF(saves));
@@ -211,4 +230,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, what_the_store_loses_is_made_again, 0, COUNT_OF(losses));
     tcase_add_test(tests, a_config_waits_for_the_model_that_follows_it);
     tcase_add_test(tests, a_long_pause_in_another_users_copy_is_waited_out);
+    tcase_add_loop_test(tests, a_game_follows_a_catalog_whose_log_was_deleted, 0, 3);
 }
