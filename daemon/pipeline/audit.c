@@ -1,6 +1,7 @@
 /* Finding what is missing from the store, or damaged. */
 #include "daemon/pipeline/audit.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/program/file.h"
@@ -34,9 +35,18 @@ void audit_remove_damaged(sync_state *sync) {
     store_accept_folders(&sync->store);
 }
 
+bool audit_stage_has_lost_files(sync_state *sync, const char *id) {
+    bool has_lost = false;
+    store_file use;
+    for (cursor rows = store_files_scan(sync->db, id); cursor_next(&rows, &use);) {
+        const char *path = path_join(sync->memory, sync->store.path, use.file);
+        has_lost = has_lost || (access(path, F_OK) != 0 && errno == ENOENT);
+    }
+    return has_lost;
+}
+
 static void wake_stage(sync_state *sync, const store_file *use) {
     sync_notice(sync, "%s, which '%s' uses, is missing", use->file, use->stage);
-    map_put(sync->memory, &sync->lost_stages, text_copy(sync->memory, use->stage), NULL);
     ledger_wake_claimants(sync->db, false, use->stage);
     sync->report->missing++;
 }

@@ -33,6 +33,19 @@ static const char *explain_absence(sync_state *sync, work *item, const char *id)
     return item->problems.error_count < MOST_SUGGESTIONS ? suggest_stage(sync, item, id) : "";
 }
 
+bool course_awaits_a_stage(sync_state *sync, work *item) {
+    for (size_t i = 0; i < item->course.stages.list.count; i++) {
+        const char *id = item->course.stages.list.items[i].value;
+        ledger_source source;
+        if (!stage_exists(sync->db, id) &&
+            ledger_find_claimant(sync->db, false, id, &item->memory, &source) &&
+            source.is_pending) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void course_check_entries(sync_state *sync, work *item) {
     for (size_t i = 0; i < item->course.stages.list.count; i++) {
         const config_text *entry = &item->course.stages.list.items[i];

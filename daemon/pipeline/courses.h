@@ -4,6 +4,9 @@
 
 #include "daemon/pipeline/work.h"
 
+/* Whether one of its stages is missing only because that is still pending. */
+bool course_awaits_a_stage(sync_state *sync, work *item);
+
 /* Adds an error for each entry that names no stage, and subscribes to all of them, so that the
  * course is checked again when one comes or goes. */
 void course_check_entries(sync_state *sync, work *item);

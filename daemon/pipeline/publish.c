@@ -2,6 +2,7 @@
 #include "daemon/pipeline/publish.h"
 
 #include "base/program/clock.h"
+#include "daemon/pipeline/audit.h"
 #include "daemon/pipeline/cache.h"
 #include "daemon/pipeline/content.h"
 #include "daemon/pipeline/courses.h"
@@ -43,7 +44,7 @@ void publish_removal(sync_state *sync, bool is_course, const char *id) {
 static void retire(sync_state *sync, const work *item) {
     if (item->is_course) {
         course_mark_stale(sync->db, item->id, item->path);
-    } else if (map_contains(&sync->lost_stages, item->id)) {
+    } else if (audit_stage_has_lost_files(sync, item->id)) {
         publish_removal(sync, false, item->id);
     } else {
         stage_mark_stale(sync->db, item->id, item->path);
@@ -134,6 +135,10 @@ static void put_course(sync_state *sync, work *item) {
 }
 
 void publish_course(sync_state *sync, work *item) {
+    if (course_awaits_a_stage(sync, item)) {
+        work_close(item);
+        return;
+    }
     identity_check(sync, item);
     bool is_readable = item->problems.error_count == 0;
     /* An entry without its stage is an error, but the rest of the course can be played. */

@@ -39,7 +39,6 @@ typedef struct sync_state {
     ARRAY(child *) idle_importers;
     map works;       /* by path; all that this sync has taken up */
     map file_hashes; /* by path */
-    map lost_stages; /* the ids of those with a file missing from the store */
     ARRAY(disputed_id) disputed_ids;
 
     ARRAY(sync_event) events; /* waiting for their commit */
