@@ -47,7 +47,10 @@ bool build_run_sync(build_run *run) {
         .folder = call->folder,
         .store = call->store,
         .jobs = (int)option_integer(call, "jobs", 0),
-        .listener = {keep_event, show_progress, show_notice, NULL, run},
+        .listener = {.event = keep_event,
+                     .progress = show_progress,
+                     .notice = show_notice,
+                     .user = run},
     };
     stop_signals_catch();
     stagedb_error error;

@@ -100,12 +100,16 @@ static bool input_holds(sync_state *sync, work *item, const import_input *input)
            text_equal(hash_file(sync, found.real_path)->hash.text, input->hash.text);
 }
 
-static bool result_holds(sync_state *sync, work *item, const import_result *result) {
+bool cache_inputs_hold(sync_state *sync, work *item, const import_result *result) {
     for (size_t i = 0; i < result->inputs.count; i++) {
         if (!input_holds(sync, item, &result->inputs.items[i])) {
             return false;
         }
     }
+    return true;
+}
+
+static bool artifacts_exist(sync_state *sync, work *item, const import_result *result) {
     for (size_t i = 0; i < result->artifacts.count; i++) {
         const import_artifact *artifact = &result->artifacts.items[i];
         const char *path = store_artifact_path(&sync->store, &item->memory, artifact);
@@ -134,7 +138,7 @@ static result_list manifest_read(const sync_state *sync, work *item, content_has
     return results;
 }
 
-static content_hash breakdown_key(const sync_state *sync, work *item) {
+content_hash cache_attempt_key(const sync_state *sync, work *item) {
     const project_limits *limits = &sync->project.limits;
     buffer key = {0};
     buffer_format(&item->memory, &key, "%s %g %" PRIu64, item->input_key.text,
@@ -149,7 +153,8 @@ static content_hash breakdown_key(const sync_state *sync, work *item) {
 static bool find_under(sync_state *sync, work *item, content_hash key, import_result *result) {
     result_list results = manifest_read(sync, item, key);
     for (size_t i = 0; i < results.count; i++) {
-        if (result_holds(sync, item, &results.items[i])) {
+        if (cache_inputs_hold(sync, item, &results.items[i]) &&
+            artifacts_exist(sync, item, &results.items[i])) {
             *result = results.items[i];
             return true;
         }
@@ -159,7 +164,7 @@ static bool find_under(sync_state *sync, work *item, content_hash key, import_re
 
 bool cache_find(sync_state *sync, work *item, import_result *result) {
     return find_under(sync, item, item->input_key, result) ||
-           (!sync->is_audit && find_under(sync, item, breakdown_key(sync, item), result));
+           (!sync->is_audit && find_under(sync, item, cache_attempt_key(sync, item), result));
 }
 
 bool cache_result_fits(const work *item, const import_result *result) {
@@ -224,5 +229,5 @@ void cache_add_breakdown(sync_state *sync, work *item, const diagnostic *problem
     int anchor = text_equal(problem->file, item->models.items[0]) ? 0 : ANCHOR_CONFIG;
     ARRAY_PUSH(&item->memory, &result.problems,
                (import_problem){problem->code, anchor, {0}, problem->message});
-    manifest_add(sync, item, breakdown_key(sync, item), &result, folder, NULL);
+    manifest_add(sync, item, cache_attempt_key(sync, item), &result, folder, NULL);
 }

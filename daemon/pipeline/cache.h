@@ -11,6 +11,12 @@
 /* Hashes the work's models into its input key, or adds an error. */
 void cache_compute_key(sync_state *sync, work *item);
 
+/* The input key, together with the importer's time and memory and the models' stamps. */
+content_hash cache_attempt_key(const sync_state *sync, work *item);
+
+/* Whether the files that a result read, other than the models, are as they were. */
+bool cache_inputs_hold(sync_state *sync, work *item, const import_result *result);
+
 /* Finds a result whose inputs are as they were, and whose files are all in the store. */
 bool cache_find(sync_state *sync, work *item, import_result *result);
 

@@ -1,8 +1,10 @@
 /* Turning planned stages into published ones, from the cache or through importers. */
 #include "daemon/pipeline/imports.h"
 
+#include <math.h>
 #include <sched.h>
 
+#include "base/program/clock.h"
 #include "daemon/pipeline/cache.h"
 #include "daemon/pipeline/identity.h"
 #include "daemon/pipeline/job.h"
@@ -10,6 +12,11 @@
 
 /* How soon a stop, a timeout or a newer version of a file is noticed during an import. */
 static const double TICK_SECONDS = 0.1;
+
+/* A sync yields once no import has ended for this long. The next must plan the rest again, so the
+ * wait is also several times what that took. */
+static const double SHORTEST_STALL_SECONDS = 0.25;
+static const double STALL_FACTOR = 10;
 
 typedef ARRAY(work *) work_list;
 
@@ -20,6 +27,7 @@ typedef struct import_queue {
     size_t most_running;
     map followers; /* by the key of a running import: the other works that have that key */
     size_t done, total;
+    double last_progress, stall_seconds;
 } import_queue;
 
 static size_t core_count(void) {
@@ -55,16 +63,32 @@ static int compare_sizes(const void *a, const void *b) {
     return text_compare_items(&second->path, &first->path);
 }
 
+static void add_running(import_queue *queue, import_job *job) {
+    arena *memory = queue->sync->memory;
+    ARRAY_PUSH(memory, &queue->running, job);
+    map_put(memory, &queue->followers, job->key.text, ARENA_NEW(memory, work_list, 1));
+}
+
+static void enqueue(import_queue *queue, work *item) {
+    import_job *job = job_resume(queue->sync, item);
+    if (job != NULL) {
+        add_running(queue, job);
+    } else {
+        ARRAY_PUSH(queue->sync->memory, &queue->waiting, item);
+    }
+    queue->total++;
+}
+
 static void fill_queue(import_queue *queue) {
     sync_state *sync = queue->sync;
     for (size_t i = 0; i < sync->works.entries.count && sync_can_continue(sync); i++) {
         work *item = sync->works.entries.items[i].value;
         if (item->is_open && !item->is_course && try_without_importer(sync, item)) {
-            ARRAY_PUSH(sync->memory, &queue->waiting, item);
+            enqueue(queue, item);
         }
     }
     ARRAY_SORT(&queue->waiting, compare_sizes);
-    queue->total = queue->waiting.count;
+    parking_clear(&sync->line->parked);
 }
 
 static void start_work(import_queue *queue, work *item) {
@@ -83,8 +107,7 @@ static void start_work(import_queue *queue, work *item) {
         queue->done++;
         return;
     }
-    ARRAY_PUSH(sync->memory, &queue->running, job);
-    map_put(sync->memory, &queue->followers, job->key.text, ARENA_NEW(sync->memory, work_list, 1));
+    add_running(queue, job);
 }
 
 static void start_jobs(import_queue *queue) {
@@ -121,6 +144,7 @@ static void finish_job(import_queue *queue, import_job *job) {
     /* Publishing waits for the disk, so first give the free core its next stage. */
     start_jobs(queue);
     job_finish(sync, job);
+    queue->last_progress = clock_seconds();
     queue->done++;
 
     const work_list *followers = map_get(&queue->followers, job->key.text);
@@ -137,16 +161,41 @@ static void report_progress(const import_queue *queue) {
     }
 }
 
+static bool should_yield(const import_queue *queue) {
+    const sync_listener *listener = &queue->sync->line->listener;
+    bool is_stalled = clock_seconds() - queue->last_progress > queue->stall_seconds;
+    for (size_t i = 0; i < queue->running.count; i++) {
+        is_stalled = is_stalled && job_can_be_parked(queue->running.items[i]);
+    }
+    return is_stalled && listener->wants_next_sync != NULL &&
+           listener->wants_next_sync(listener->user);
+}
+
+static void yield(import_queue *queue) {
+    for (size_t i = 0; i < queue->running.count; i++) {
+        job_park(queue->sync, queue->running.items[i]);
+    }
+    queue->running.count = 0;
+    queue->sync->report->has_yielded = true;
+}
+
 void imports_run(sync_state *sync) {
     import_queue queue = {.sync = sync};
     queue.most_running = sync->line->jobs > 0 ? (size_t)sync->line->jobs : core_count();
     fill_queue(&queue);
+    /* Resumed imports may be hung, so they must not take the last place. */
+    queue.most_running += queue.running.count >= queue.most_running;
+    queue.last_progress = clock_seconds();
+    queue.stall_seconds =
+        fmax(SHORTEST_STALL_SECONDS, STALL_FACTOR * (queue.last_progress - sync->last_commit));
     start_jobs(&queue);
     while (queue.running.count > 0 && sync_can_continue(sync)) {
         import_job *job = take_ended(&queue);
         if (job != NULL) {
             finish_job(&queue, job);
             start_jobs(&queue);
+        } else if (should_yield(&queue)) {
+            yield(&queue);
         } else {
             publish_commit_if_due(sync);
             report_progress(&queue);

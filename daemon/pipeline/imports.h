@@ -4,7 +4,8 @@
 
 #include "daemon/pipeline/state.h"
 
-/* Brings every open work that is not a course to an end. No job is left running. */
+/* Brings every open work that is not a course to an end, unless the sync yields and parks its jobs.
+ */
 void imports_run(sync_state *sync);
 
 #endif

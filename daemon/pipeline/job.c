@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/program/clock.h"
@@ -69,7 +70,10 @@ void job_dismiss_importers(sync_state *sync) {
 import_job *job_start(sync_state *sync, work *item) {
     import_job *job = ARENA_NEW(sync->memory, import_job, 1);
     *job = (import_job){.item = item, .key = item->input_key, .last_check = clock_seconds()};
-    job->folder = store_path(&sync->store, sync->memory, STORE_INCOMING, job->key.text);
+    job->side_file_changes = sync->line->side_file_changes;
+    /* Another process's parked importer may be at work on the same key. */
+    const char *name = text_format(sync->memory, "%s.%ld", job->key.text, (long)getpid());
+    job->folder = store_path(&sync->store, sync->memory, STORE_INCOMING, name);
     stagedb_error error;
     /* Not with its parents: if the stage folder has just been moved away, it must not reappear. */
     stagedb_status status = mkdir(job->folder, 0777) == 0
@@ -82,6 +86,45 @@ import_job *job_start(sync_state *sync, work *item) {
     }
     child_send(job->process, encode_request(sync, job));
     sync->report->imported++;
+    return job;
+}
+
+static content_hash conditions_of(const sync_state *sync, work *item) {
+    buffer text = {0};
+    buffer_format(&item->memory, &text, "%s %s/%s", cache_attempt_key(sync, item).text, sync->root,
+                  item->path);
+    for (size_t i = 0; i < item->models.count; i++) {
+        buffer_format(&item->memory, &text, "\n%s", item->models.items[i]);
+    }
+    return hash_content(text.bytes, text.size);
+}
+
+bool job_can_be_parked(const import_job *job) {
+    return job->process->unsent.size == 0 && job->process->output.size == 0;
+}
+
+void job_park(sync_state *sync, const import_job *job) {
+    const parked_import parked = {conditions_of(sync, job->item), job->folder, *job->process,
+                                  job->side_file_changes};
+    parking_add(&sync->line->parked, parked);
+}
+
+import_job *job_resume(sync_state *sync, work *item) {
+    parking *lot = &sync->line->parked;
+    parked_import parked;
+    if (lot->imports.count == 0 || !parking_take(lot, conditions_of(sync, item), &parked)) {
+        return NULL;
+    }
+    import_job *job = ARENA_NEW(sync->memory, import_job, 1);
+    *job = (import_job){
+        .item = item,
+        .key = item->input_key,
+        .folder = text_copy(sync->memory, parked.folder),
+        .process = ARENA_NEW(sync->memory, child, 1),
+        .is_resumed = true,
+        .side_file_changes = parked.side_file_changes,
+    };
+    *job->process = parked.process;
     return job;
 }
 
@@ -149,9 +192,13 @@ static void explain_bad_end(const sync_state *sync, const import_job *job) {
 
 /* An FBX holds all of its geometry. Any other stage may have broken down over a file that we never
  * heard of, so it is tried again whenever such a file changes. */
+static bool may_break_over_side_files(const work *item) {
+    return !text_equal_ignoring_case(path_extension(blamed_file(item)), "fbx");
+}
+
 static void remember_bad_end(sync_state *sync, const import_job *job) {
     work *item = job->item;
-    if (!text_equal_ignoring_case(path_extension(blamed_file(item)), "fbx")) {
+    if (may_break_over_side_files(item)) {
         work_subscribe(item, TOPIC_SIDE_FILES);
     } else if (!map_contains(&item->topics, TOPIC_RETRY)) {
         const diagnostic *problem = &item->problems.list.items[item->problems.list.count - 1];
@@ -178,8 +225,21 @@ static bool accept_result(sync_state *sync, const import_job *job) {
     return false;
 }
 
+/* The ledger has moved on since a resumed job began, so it cannot vouch for what that one read. */
+static bool is_outdated(sync_state *sync, const import_job *job) {
+    if (job->has_answer) {
+        return !cache_inputs_hold(sync, job->item, &job->result);
+    }
+    return may_break_over_side_files(job->item) &&
+           job->side_file_changes != sync->line->side_file_changes;
+}
+
 void job_finish(sync_state *sync, import_job *job) {
     work *item = job->item;
+    if (item->is_open && job->is_resumed && is_outdated(sync, job)) {
+        map_put(sync->memory, &sync->unsettled, item->path, NULL);
+        work_close(item);
+    }
     if (item->is_open) {
         item->was_imported = true;
         if (!accept_result(sync, job)) {

@@ -141,10 +141,7 @@ static stagedb_status wait_for_lock(store *opened, stagedb_error *error) {
 
 static stagedb_status lay_out(const store *opened, stagedb_error *error) {
     arena *memory = opened->memory;
-    const char *incoming = path_join(memory, opened->path, STORE_INCOMING);
-    text_list leftovers;
-    folder_list(memory, incoming, &leftovers, NULL);
-    stagedb_status status = leftovers.count > 0 ? folder_remove(incoming, error) : STAGEDB_OK;
+    stagedb_status status = STAGEDB_OK;
     for (size_t i = 0; i < COUNT_OF(FOLDERS) && status == STAGEDB_OK; i++) {
         status = folder_create(path_join(memory, opened->path, FOLDERS[i]), error);
     }
@@ -153,6 +150,13 @@ static stagedb_status lay_out(const store *opened, stagedb_error *error) {
         status = file_replace(git_ignore, "*\n", 2, error);
     }
     return status;
+}
+
+void store_clear_incoming(const store *opened) {
+    text_list leftovers = store_list(opened, opened->memory, STORE_INCOMING);
+    for (size_t i = 0; i < leftovers.count; i++) {
+        folder_remove(store_path(opened, opened->memory, STORE_INCOMING, leftovers.items[i]), NULL);
+    }
 }
 
 bool store_catalog_is_at_fault(const store *opened, stagedb_status status) {

@@ -8,7 +8,7 @@
 
 /* What a store has beyond a pack. */
 #define STORE_MANIFESTS "manifests"
-#define STORE_INCOMING "incoming" /* importers write here; emptied whenever the store is opened */
+#define STORE_INCOMING "incoming" /* importers write here */
 #define STORE_LOCK "writer.lock"  /* also holds the seal */
 #define STORE_DAEMON_LOCK "daemon.lock"
 
@@ -41,6 +41,9 @@ typedef struct store {
  * empty one. Close the store even after a failure. */
 stagedb_status store_open(arena *memory, const char *path, catalog_check check, store *opened,
                           stagedb_error *error);
+
+/* Removes what the importers of a killed writer have left. */
+void store_clear_incoming(const store *opened);
 
 /* Whether a failure of the catalog calls for making it anew. */
 bool store_catalog_is_at_fault(const store *opened, stagedb_status status);

@@ -123,6 +123,7 @@ static void record_differences(survey *check) {
     }
     if (check->side_file_changed) {
         ledger_touch(db, TOPIC_SIDE_FILES);
+        check->sync->line->side_file_changes++;
     }
     if (check->structure_changed) {
         ledger_wake_all(db);

@@ -34,6 +34,9 @@ static bool open_store(sync_state *sync, catalog_check check) {
         sync_notice(sync, "the catalog was damaged, and is made again");
         sync->report->catalog_was_damaged = true;
     }
+    if (sync->line->parked.imports.count == 0) {
+        store_clear_incoming(&sync->store);
+    }
     sync->db = sync->store.db;
     sync->last_commit = clock_seconds();
     database_begin(sync->db);
@@ -169,6 +172,10 @@ static stagedb_status sync_once(pipeline *line, const sync_request *request, cat
 
     child_stop(&question, 0);
     job_dismiss_importers(&sync);
+    report->has_yielded = report->has_yielded && sync.failure.status == STAGEDB_OK;
+    if (!report->has_yielded) {
+        parking_clear(&line->parked);
+    }
     for (size_t i = 0; i < sync.works.entries.count; i++) {
         work_close(sync.works.entries.items[i].value);
     }

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "base/program/diagnostic.h"
+#include "daemon/pipeline/parking.h"
 #include "models/ledger.h"
 
 typedef enum event_kind {
@@ -37,6 +38,8 @@ typedef struct sync_listener {
     void (*notice)(void *user, const char *message);
     /* Whether more changes to the files of a topic are expected in a moment. */
     bool (*is_busy)(void *user, const char *topic);
+    /* Whether another sync is due, so that one which only waits for imports should yield. */
+    bool (*wants_next_sync)(void *user);
     void *user;
 } sync_listener;
 
@@ -52,6 +55,8 @@ typedef struct pipeline {
     int64_t folder_identity;
     int64_t importer_stamp;
     content_hash importer_version;
+    uint64_t side_file_changes; /* counts the touches of TOPIC_SIDE_FILES */
+    parking parked;             /* to be cleared by a caller that stops after a sync has yielded */
 } pipeline;
 
 typedef struct sync_request {
@@ -79,6 +84,7 @@ typedef struct sync_report {
     size_t sources_taken_up; /* if none, the catalog and its problems are as they were */
     double survey_seconds;
     text_list unsettled; /* files that were changing: sync these again in a moment */
+    bool has_yielded;    /* imports are parked: sync again at once */
     bool should_retry;   /* the machine was at fault: sync with `retries` in a while */
 } sync_report;
 

@@ -41,6 +41,7 @@ typedef struct watcher {
     journal log;
     reporter page;
     bool polls;
+    bool has_yielded; /* the next sync is due at once, hints or none */
     int daemon_lock;
     int64_t folder_stamp; /* of the folder that is being watched */
     double next_heartbeat, ready_by;
@@ -52,6 +53,13 @@ static bool is_busy(void *user, const char *topic) {
     watcher *state = user;
     notifier_wait(&state->events, 0);
     return hints_hold_topic(&state->held, topic);
+}
+
+static bool wants_next_sync(void *user) {
+    watcher *state = user;
+    notifier_wait(&state->events, 0);
+    /* The next poll is only planned once this sync has ended. */
+    return state->polls || hints_next_due(&state->held, 1) == 0;
 }
 
 static void tell_event(void *user, const sync_event *event) {
@@ -111,6 +119,7 @@ static void schedule_next(watcher *state, const sync_request *request, const syn
         state->next_retry = 0;
         state->retry_seconds = SHORTEST_RETRY_SECONDS;
     }
+    state->has_yielded = report->has_yielded;
     state->cannot_write = status == STAGEDB_ERROR_IO;
     if (state->polls && !state->cannot_write) {
         double pause = fmax(SHORTEST_POLL_SECONDS, POLL_PAUSE_FACTOR * report->survey_seconds);
@@ -159,7 +168,7 @@ static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
         return false;
     }
     /* A file that was saved a moment ago is part of the start. A slow copy is not waited for. */
-    if (report.unsettled.count == 0 || clock_seconds() > state->ready_by) {
+    if (!report.has_yielded && (report.unsettled.count == 0 || clock_seconds() > state->ready_by)) {
         journal_ready(&state->log, &report, state->polls);
     }
     return true;
@@ -178,15 +187,19 @@ static bool heartbeat(watcher *state) {
     return keep_daemon_lock(state);
 }
 
+static double seconds_until_sync(const watcher *state, double longest) {
+    return state->has_yielded ? 0 : hints_next_due(&state->held, longest);
+}
+
 /* False if the daemon cannot go on. */
 static bool take_turn(watcher *state) {
     double until_heartbeat = fmax(state->next_heartbeat - clock_seconds(), 0);
-    notifier_wait(&state->events, hints_next_due(&state->held, until_heartbeat));
+    notifier_wait(&state->events, seconds_until_sync(state, until_heartbeat));
     bool goes_on = clock_seconds() < state->next_heartbeat || heartbeat(state);
 
     arena memory = {0};
     poll_if_inotify_fails(state, &memory);
-    bool is_due = goes_on && !stop_requested() && hints_next_due(&state->held, 1) == 0;
+    bool is_due = goes_on && !stop_requested() && seconds_until_sync(state, 1) == 0;
     if (is_due) {
         goes_on = sync_scopes(state, &memory, hints_take_due(&state->held, &memory));
     }
@@ -208,7 +221,8 @@ int watch_run(const watch_options *options) {
         .retry_seconds = SHORTEST_RETRY_SECONDS,
     };
     state.events.held = &state.held;
-    state.line.listener = (sync_listener){tell_event, tell_progress, tell_notice, is_busy, &state};
+    state.line.listener =
+        (sync_listener){tell_event, tell_progress, tell_notice, is_busy, wants_next_sync, &state};
     if (options->polls) {
         start_polling(&state);
     }
@@ -221,6 +235,7 @@ int watch_run(const watch_options *options) {
             reporter_update(&state.page);
         }
     }
+    parking_clear(&state.line.parked);
     reporter_stop(&state.page);
     notifier_stop(&state.events);
     hints_release(&state.held);

@@ -183,6 +183,44 @@ START_TEST(other_changes_do_not_hasten_a_retry) {
 }
 END_TEST
 
+START_TEST(other_stages_go_past_a_long_import_which_is_not_repeated) {
+    install_wrapped_importer(test_memory, "if grep -qa slow.fbx $request; then echo >> tries; "
+                                          "until [ -e go ]; do sleep 0.02; done; fi");
+    fbx_write_floor("stages/slow.fbx", 2, 1);
+    write_text("stages/tour.course.yaml", "stages: [slow]\n");
+    test_daemon daemon =
+        daemon_launch(test_memory, _i == 0 ? "exec tools/stagedb watch stages --json -j1"
+                                           : "exec tools/stagedb watch stages --json -j1 --poll");
+    await_command(test_memory, "test -s tries");
+    fbx_write_floor("stages/b.fbx", 2, 2);
+    daemon_expect(&daemon, "added b");
+    SHELL("touch go");
+    daemon_expect(&daemon, "added slow");
+    daemon_expect(&daemon, "ready");
+    ck_assert_str_eq(SHELL("cat tries"), "\n");
+    daemon_stop(&daemon, SIGTERM);
+    BUILD("2 unchanged");
+}
+END_TEST
+
+START_TEST(a_long_import_is_repeated_if_a_file_that_it_read_has_changed) {
+    install_wrapped_importer(test_memory,
+                             "if [ ! -e answer ]; then \"$real\" < $request > answer; touch read; "
+                             "until [ -e go ]; do sleep 0.02; done; cat answer; continue; fi");
+    write_text("stages/a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 3 2\n");
+    write_text("stages/a.mtl", "newmtl m\nKd 1 0 0\n");
+    test_daemon daemon = daemon_launch(test_memory, "exec tools/stagedb watch stages --json");
+    await_command(test_memory, "test -e read");
+    write_text("stages/a.mtl", "newmtl m\nKd 0 1 0\n");
+    fbx_write_floor("stages/b.fbx", 2, 2);
+    daemon_expect(&daemon, "added b");
+    SHELL("touch go");
+    daemon_expect(&daemon, "added a");
+    daemon_stop(&daemon, SIGTERM);
+    assert_contains(SHELL("stagedb verify -C stages"), "0 imported, 0 reused, 2 unchanged");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_fault_at_any_step_leaves_the_old_stage_or_the_new, 0, 2);
     tcase_add_loop_test(tests, a_fault_at_any_step_of_a_first_build_is_survived, 0, 2);
@@ -195,4 +233,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, builds_at_the_same_time_take_turns);
     tcase_add_test(tests, a_daemon_in_its_first_import_shows_in_status_and_to_a_build);
     tcase_add_test(tests, other_changes_do_not_hasten_a_retry);
+    tcase_add_loop_test(tests, other_stages_go_past_a_long_import_which_is_not_repeated, 0, 2);
+    tcase_add_test(tests, a_long_import_is_repeated_if_a_file_that_it_read_has_changed);
 }
