@@ -1,6 +1,8 @@
 /* What the suites for baked colliders share. */
 #include "tests/support/baking.h"
 
+#include "tests/support/scratch.h"
+
 import_job *bake_thing(arena *memory, const char *options, stagedb_frame target) {
     import_request *request = ARENA_NEW(memory, import_request, 1);
     const char *config = text_format(memory, "objects:\n  Thing: {%s}\n", options);
@@ -11,6 +13,19 @@ import_job *bake_thing(arena *memory, const char *options, stagedb_frame target)
 import_job *bake_mesh(arena *memory, const fbx_mesh *mesh, const char *options) {
     FBX_WRITE("thing.fbx", {.name = "Thing", .mesh = mesh});
     return bake_thing(memory, options, STAGEDB_FRAME_BLENDER);
+}
+
+stagedb_stage *open_baked_stage(const import_job *job) {
+    const char *name = import_blob_name(job);
+    const output_file *blob =
+        map_get(&job->outputs, text_format(job->memory, "%d %s", ARTIFACT_BLOB, name));
+    write_bytes(name, blob->bytes, blob->size);
+    stagedb_stage *stage = NULL;
+    stagedb_error error;
+    if (stagedb_stage_open(name, NULL, &stage, &error) != STAGEDB_OK) {
+        give_up("%s", error.message);
+    }
+    return stage;
 }
 
 static double height_above(const stagedb_plane *side, vec3 point) {

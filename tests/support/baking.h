@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_BAKING_H
 #define TESTS_SUPPORT_BAKING_H
 
+#include <stagedb/stage.h>
+
 #include "tests/support/importing.h"
 #include "tests/support/solids.h"
 #include "tests/support/suite.h"
@@ -11,6 +13,9 @@ import_job *bake_thing(arena *memory, const char *options, stagedb_frame target)
 
 /* Writes thing.fbx first, and imports it into Blender's frame. */
 import_job *bake_mesh(arena *memory, const fbx_mesh *mesh, const char *options);
+
+/* The caller closes it. */
+stagedb_stage *open_baked_stage(const import_job *job);
 
 static inline const scene_object *thing_of(const import_job *job) {
     return import_object(job, "Thing");
