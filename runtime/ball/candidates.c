@@ -8,10 +8,14 @@
  * second one. */
 #define SLACK_IN_RADII (1.0 / 32)
 
+/* Reading a triangle takes about as long as a query takes to pass over this many. */
+#define READING_COST 16
+
 #define NO_MORE_KEYS UINT64_MAX
 
 void candidates_start(candidates *list, ball_step *step) {
     list->step = step;
+    list->crowded_object = STAGEDB_NONE;
     list->first_key = list->end_key = 0;
 }
 
@@ -54,6 +58,30 @@ static void add_triangle(candidates *list, stagedb_triangle_id id) {
     }
 }
 
+static uint32_t triangle_count_of(const candidates *list, uint32_t object) {
+    return list->step->simulation->pose->stage->objects[object].collider->triangle_count;
+}
+
+/* A ball that holds thousands of triangles would query for each listful of them, in quadratic time.
+ * It is then quicker to take all of the object's. */
+static void note_crowd(candidates *list, uint32_t object, size_t total) {
+    uint64_t query_count = total / CANDIDATES_AT_ONCE;
+    if (query_count * total > (uint64_t)READING_COST * triangle_count_of(list, object)) {
+        list->crowded_object = object;
+    }
+}
+
+static void list_without_query(candidates *list) {
+    stagedb_triangle_id id = {list->crowded_object, (uint32_t)list->first_key};
+    uint32_t count = triangle_count_of(list, id.object);
+    for (int i = 0; i < CANDIDATES_AT_ONCE && id.triangle < count; i++, id.triangle++) {
+        add_triangle(list, id);
+    }
+    list->step->ball->work += CANDIDATES_AT_ONCE;
+    list->slack = INFINITY;
+    list->end_key = id.triangle < count ? id_key(id.object, id.triangle) : id_key(id.object + 1, 0);
+}
+
 /* Lists what lies between the list's two keys, and lowers the second if that is too much. */
 static void query(candidates *list, uint32_t object, precise from) {
     const ball_step *step = list->step;
@@ -75,6 +103,7 @@ static void query(candidates *list, uint32_t object, precise from) {
         add_triangle(list, found[i]);
         if (i + 1 == CANDIDATES_AT_ONCE) {
             list->end_key = id_key(found[i].object, found[i].triangle) + 1;
+            note_crowd(list, found[i].object, total);
             return;
         }
     }
@@ -89,7 +118,9 @@ static void refill(candidates *list, uint64_t key) {
     list->slack = is_slow ? step->radius * SLACK_IN_RADII : 0;
     list->first_key = key;
     list->count = list->cursor = 0;
-    if (swift == key_object(key)) {
+    if (list->crowded_object == key_object(key)) {
+        list_without_query(list);
+    } else if (swift == key_object(key)) {
         list->end_key = id_key(swift + 1, 0);
         query(list, swift, simulation_carry(step->simulation, swift, step->start));
     } else {

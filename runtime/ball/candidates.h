@@ -22,6 +22,7 @@ typedef struct candidates {
     precise center;
     double slack;                /* how far from `center` the ball may be */
     uint64_t first_key, end_key; /* the ids that it covers, without the end */
+    uint32_t crowded_object;     /* whose triangles are listed without a query, or STAGEDB_NONE */
     size_t count, cursor;
     candidate items[CANDIDATES_AT_ONCE];
 } candidates;

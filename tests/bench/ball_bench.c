@@ -44,7 +44,7 @@ static run_course choose_run(const stagedb_pose *pose, random_source *random) {
         stagedb_hit hit;
         if (stagedb_cast_sphere(pose, above, below, RADIUS, NULL, &hit)) {
             return (run_course){vec3_lerp(above, below, hit.fraction),
-                                .velocity = {nudge.x, nudge.y}};
+                                .velocity = {nudge.x, nudge.y, 0}};
         }
     }
 }

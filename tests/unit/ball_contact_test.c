@@ -270,6 +270,17 @@ START_TEST(a_step_equals_one_that_tries_every_triangle) {
 }
 END_TEST
 
+START_TEST(so_it_does_with_thousands_of_triangles_in_the_ball) {
+    random_source random = {1};
+    scene *source = build_scene(test_memory);
+    build_object(source, "Model", build_level(source, 4000, 1));
+    build_block(source, "Floor", (vec3){0, 0, 30}, (vec3){900, 900, 1});
+    stagedb_ball_options options = ball_at((vec3){20, 20, 40}, (vec3){9, 0, -99});
+    options.radius = 70;
+    ck_assert_int_gt(compare_with_brute_force(source, options, 5, &random), 0);
+}
+END_TEST
+
 START_TEST(so_it_does_on_awkward_meshes_in_awkward_poses) {
     random_source random = {(uint64_t)_i};
     scene *source = build_scene(test_memory);
@@ -302,5 +313,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_squeezed_ball_goes_through_steadily, 0, 2);
     tcase_add_test(tests, meets_only_what_is_there_and_on_its_layers);
     tcase_add_loop_test(tests, a_step_equals_one_that_tries_every_triangle, 0, 3);
+    tcase_add_test(tests, so_it_does_with_thousands_of_triangles_in_the_ball);
     tcase_add_loop_test(tests, so_it_does_on_awkward_meshes_in_awkward_poses, 0, MESH_KIND_COUNT);
 }
