@@ -116,6 +116,15 @@ static size_t longest_skip(const exact_key *from, size_t most, double metre) {
     return length;
 }
 
+/* The length of which the tolerance is a part. A small model is held to its own size. */
+static double measure_for(const key_list *keys, double metre) {
+    double reach = metre / 10;
+    for (size_t i = 0; i < keys->count; i++) {
+        reach = fmax(reach, triple_length(keys->items[i].position));
+    }
+    return fmin(reach, metre);
+}
+
 /* The runtime needs times that rise, even where rounding would make two alike. */
 static void store_key(arena *memory, scene_object *object, const exact_key *key) {
     float time = (float)key->time;
@@ -158,9 +167,10 @@ bool keys_from_motion(arena *memory, const model_frames *frames, const model_nod
         append_key(&scratch, &keys,
                    decompose(sample->time, local, frames_convert(frames, node, turned)));
     }
+    double measure = measure_for(&keys, metre);
     for (size_t i = 0; finite && !still && i < keys.count;) {
         store_key(memory, object, &keys.items[i]);
-        i += longest_skip(&keys.items[i], keys.count - 1 - i, metre);
+        i += longest_skip(&keys.items[i], keys.count - 1 - i, measure);
     }
     arena_release(&scratch);
     return finite;

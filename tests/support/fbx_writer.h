@@ -41,7 +41,8 @@ typedef struct fbx_key {
 typedef enum fbx_interpolation {
     FBX_LINEAR,
     FBX_STEPPED,
-    FBX_CUBIC,
+    FBX_CUBIC, /* with automatic tangents */
+    FBX_EASED, /* cubic, with tangents that are stated to be level */
 } fbx_interpolation;
 
 /* One with keys and the name of an earlier one only adds a take to that. */

@@ -5,12 +5,19 @@
 #include "importer/model/fbx/document.h"
 #include "importer/model/timeline.h"
 
-/* How the value goes from a key to the next. */
-typedef enum curve_segment {
+typedef enum segment_kind {
     SEGMENT_STRAIGHT,
-    SEGMENT_CURVED, /* followed as if it were straight */
+    SEGMENT_CURVED, /* a cubic Bezier curve in time and value */
     SEGMENT_HOLD,
     SEGMENT_JUMP, /* to the next key's value at once */
+} segment_kind;
+
+/* How the value goes from a key to the next. Each pair is for its start, then its end. */
+typedef struct curve_segment {
+    segment_kind kind;
+    bool is_automatic; /* the modelling tool works out the slopes at its first key by itself */
+    double slopes[2];  /* per second */
+    double weights[2]; /* how far each handle reaches, as a part of the segment's time */
 } curve_segment;
 
 typedef struct curve {
@@ -18,7 +25,6 @@ typedef struct curve {
     double *times; /* in seconds, never falling */
     double *values;
     curve_segment *segments;
-    bool has_slopes;                    /* so a curved segment may move even between equal keys */
     bool extends_before, extends_after; /* by something other than holding still */
 } curve;
 
@@ -29,11 +35,11 @@ bool curve_read(const fbx_document *document, const fbx_record *record, arena *m
 double curve_value(const curve *keys, double time);
 bool curve_is_constant(const curve *keys);
 
-/* Marks the times at which the curve bends or jumps. */
-void curve_mark(const curve *keys, timeline *times);
+/* Marks the times at which the curve bends or jumps. Curved segments of up to `baked_seconds` are
+ * too short to stray, and need only their ends. */
+void curve_mark(const curve *keys, timeline *times, double baked_seconds);
 
-/* NULL, or what curve_value misses of the curve's true shape over a timeline. Curved segments of up
- * to `baked_seconds` are too short to stray. */
+/* NULL, or what curve_value may miss of the curve's true shape over a timeline. */
 const char *curve_inexactness(const curve *keys, const timeline *times, double baked_seconds);
 
 #endif

@@ -196,7 +196,7 @@ static const char *mark_keys(const sampler *work, const lineage *rigs, timeline 
             const channel *animated = &rigs->items[level].channels.items[i];
             if ((level == 0 || animated->part == RIG_SCALING) &&
                 !curve_is_constant(&animated->keys)) {
-                curve_mark(&animated->keys, times);
+                curve_mark(&animated->keys, times, baked_seconds);
                 inexact =
                     inexact ? inexact : curve_inexactness(&animated->keys, times, baked_seconds);
             }
