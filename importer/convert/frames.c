@@ -37,7 +37,8 @@ static impression look(const model *source, affine world, affine local) {
     impression sum = {0};
     for (size_t i = 0; i < source->nodes.count; i++) {
         const model_node *node = &source->nodes.items[i];
-        if (node->parent != STAGEDB_NONE) {
+        /* Cameras and lights are aimed, and exporters give them axes of their own. */
+        if (node->parent != STAGEDB_NONE || node->is_camera_or_light) {
             continue;
         }
         affine seen = affine_multiply(world, affine_multiply(node->local, inverse));

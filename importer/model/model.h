@@ -33,6 +33,7 @@ typedef struct model_node {
     bool has_geometry;              /* if only lines or points, which make no mesh */
     ARRAY(material_swap) repainted; /* where this instance differs from its mesh */
     bool hidden;
+    bool is_camera_or_light;
     property_list properties; /* its own, then its mesh's; the first of a name counts */
     ARRAY(model_motion) motions;
 } model_node;

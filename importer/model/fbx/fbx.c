@@ -124,6 +124,13 @@ static slot_list read_attachments(outline *file, const fbx_element *object, mode
     return slots;
 }
 
+/* FBX's cameras look along X and its lights along -Y, so Blender turns its own to match. It leaves
+ * their children as they were, so only undoing that puts those where they were seen. */
+static void turn_back_camera_or_light(const fbx_element *object, rig *rest) {
+    rest->parts[RIG_POST_ROTATION].at[fbx_element_is(object, "Model", "Camera") ? 1 : 0] = 90;
+    rest->has_rotation_space = true;
+}
+
 static void add_node(outline *file, const fbx_element *object, uint32_t parent) {
     model *result = file->result;
     rig_scales above = parent != STAGEDB_NONE ? file->sources.items[parent].scales : RIG_UNSCALED;
@@ -131,6 +138,11 @@ static void add_node(outline *file, const fbx_element *object, uint32_t parent) 
     source.scales = rig_scales_under(&source.rest, above);
 
     model_node node = model_node_named(result, fbx_element_name(&file->document, object), parent);
+    node.is_camera_or_light =
+        fbx_element_is(object, "Model", "Camera") || fbx_element_is(object, "Model", "Light");
+    if (node.is_camera_or_light && result->from_blender) {
+        turn_back_camera_or_light(object, &source.rest);
+    }
     node.local = rig_evaluate(&source.rest, above).local;
     node.geometric = rig_geometric_transform(object);
     /* Outside Blender, hiding an object hides its children. */
