@@ -111,6 +111,36 @@ def cleared_keys() -> None:
     add("Rock", at=(5, 0, -3)).animation_data_create()
 
 
+def cleared_beside_a_turn() -> None:
+    animate(add("Fan"), "rotation_euler", (0, 0, 0), (0, 0, 6), action="Spin")
+    add("Rock", at=(5, 0, 0)).animation_data_create()
+
+
+def replaced_action() -> None:
+    lift = animate(add("Lift"), "location", (0, 0, 0), (0, 0, 3))
+    lift.animation_data.action = None
+    animate(lift, "location", (0, 0, 0), (5, 0, 0))
+
+
+def actions_from_rest() -> None:
+    animate(add("Lift"), "location", (0, 0, 0), (0, 0, 3), action="Rise")
+    animate(add("Fan", at=(4, 0, 0)), "rotation_euler", (0, 0, 0), (0, 0, 3), action="Spin")
+
+
+def copied_actions() -> None:
+    animate(add("Lift"), "location", (0, 0, 0), (0, 0, 3))
+    animate(add("Lift.002"), "location", (8, 0, 0), (8, 0, 3), action="LiftAction.003")
+
+
+def camera_and_light() -> None:
+    camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    lamp = bpy.data.objects.new("Lamp", bpy.data.lights.new("Lamp", "POINT"))
+    for holder in (camera, lamp):
+        bpy.context.scene.collection.objects.link(holder)
+        add(f"{holder.name}Case", holder, (1, 2, 3))
+    animate(lamp, "rotation_euler", (0, 0, 0), (1, 0, 2))
+
+
 def strips() -> None:
     machines()
     for target in bpy.data.objects:
@@ -162,6 +192,11 @@ CASES = [
     Case("renamed_actions.fbx", renamed_actions),
     Case("shared_action.fbx", shared_action),
     Case("cleared_keys.fbx", cleared_keys, warning="take-guessed"),
+    Case("cleared_beside_a_turn.fbx", cleared_beside_a_turn, warning="take-guessed"),
+    Case("replaced_action.fbx", replaced_action, warning="take-guessed"),
+    Case("actions_from_rest.fbx", actions_from_rest, warning="take-guessed"),
+    Case("copied_actions.fbx", copied_actions),
+    Case("camera_and_light.fbx", camera_and_light),
     Case("strips.fbx", strips),
     Case("shape_keys.fbx", shape_keys, {"use_mesh_modifiers": False}, "not-imported"),
     Case("tree_binary.glb", tree),
@@ -190,7 +225,7 @@ def seen_in_blender() -> Triangles:
     unit = bpy.context.scene.unit_settings.scale_length
     triangles = {}
     for target in bpy.data.objects:
-        if target.data:
+        if target.type == "MESH":
             matrix = world_matrix(target)
             points = [matrix @ (vertex.co * unit) for vertex in target.data.vertices]
             order = -1 if matrix.is_negative else 1

@@ -99,6 +99,26 @@ START_TEST(stepped_keys_jump_and_curved_ones_get_a_warning) {
 }
 END_TEST
 
+START_TEST(curved_keys_with_stated_tangents_are_followed) {
+    FBX_WRITE("a.fbx", floor_object(), {"Lift", RISES, .interpolation = FBX_EASED});
+    const import_job *job = import("");
+    ck_assert_str_eq(import_problems_text(job), "");
+    for (int step = 0; step < 37; step++) {
+        double part = step / 37.0;
+        assert_point_near(origin_at(job, "Lift", 2 * part), 0, 0, 4 * part * part * (3 - 2 * part));
+    }
+}
+END_TEST
+
+START_TEST(automatic_tangents_are_smooth_and_do_not_overshoot) {
+    FBX_WRITE("a.fbx", floor_object(),
+              {"Lift", FBX_KEYS({.time = 0}, {1, .position.z = 1}, {2, .position.z = 10}),
+               .interpolation = FBX_CUBIC});
+    assert_point_near(origin_at(import(""), "Lift", 0.5), 0, 0, 0.125);
+    assert_point_near(origin_at(import(""), "Lift", 1.5), 0, 0, 5.875);
+}
+END_TEST
+
 START_TEST(of_blenders_pairs_each_object_plays_the_action_named_after_it) {
     FBX_WRITE("a.fbx", floor_object(), {"Lift", SLIDES, .take = "Lift|DoorAction"},
               {"Lift", RISES, .take = "Lift|LiftAction"},
@@ -134,6 +154,14 @@ START_TEST(a_guess_gets_a_warning_until_the_config_chooses) {
 }
 END_TEST
 
+START_TEST(the_parts_of_a_collection_instance_ride_on_it) {
+    FBX_WRITE("a.fbx", floor_object(), {"Lift", RISES, .take = "Lift|LiftAction"},
+              {"Lift|Deck|Dupli|", "Lift", FBX_KEYS({.time = 0}, {.time = 2, .position.z = -4}),
+               .take = "Lift|LiftAction"});
+    assert_point_near(origin_at(import(""), "Lift|Deck|Dupli|", 1), 0, 0, 2);
+}
+END_TEST
+
 START_TEST(naming_one_of_another_tools_takes_rules_out_the_rest) {
     const fbx_object objects[] = {
         floor_object(), {"Lift", RISES, .take = "Up"}, {"Door", SLIDES, .take = "Open"}};
@@ -165,9 +193,12 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_child_that_ignores_its_parents_scale_does_so_as_that_changes);
     tcase_add_test(tests, keys_that_add_nothing_are_dropped);
     tcase_add_test(tests, stepped_keys_jump_and_curved_ones_get_a_warning);
+    tcase_add_test(tests, curved_keys_with_stated_tangents_are_followed);
+    tcase_add_test(tests, automatic_tangents_are_smooth_and_do_not_overshoot);
     tcase_add_test(tests, of_blenders_pairs_each_object_plays_the_action_named_after_it);
     tcase_add_test(tests, an_action_of_another_name_is_known_by_the_pose_that_it_passes_through);
     tcase_add_test(tests, a_guess_gets_a_warning_until_the_config_chooses);
+    tcase_add_test(tests, the_parts_of_a_collection_instance_ride_on_it);
     tcase_add_test(tests, naming_one_of_another_tools_takes_rules_out_the_rest);
     tcase_add_test(tests, keys_that_are_not_finite_or_turn_without_end_are_refused);
 }
