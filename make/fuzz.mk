@@ -24,11 +24,13 @@ $(FUZZ)/objects/%.o: %.c | $(AFTER_DEPS)
 		$(FILE_FLAGS) -MMD -MP -c $< -o $@
 
 # What reads files from strangers. A target takes from the archive what it needs.
-$(FUZZ)/readers.a: $(patsubst %.c,$(FUZZ)/objects/%.o,$(call sources,config runtime base))
+FUZZ_SOURCES := $(call sources,config runtime base) importer/job.c importer/geometry/affine.c \
+	$(filter-out importer/model/assimp%,$(call sources,importer/model))
+$(FUZZ)/readers.a: $(FUZZ_SOURCES:%.c=$(FUZZ)/objects/%.o)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
 $(FUZZ)/%_fuzzer: $(FUZZ)/objects/tests/fuzz/%_fuzzer.o $(FUZZ)/readers.a
-	$(Q)clang -fsanitize=fuzzer,$(FUZZ_SANITIZERS) -Wl,--as-needed $^ $(TOOL_LIBRARIES) -o $@
+	$(Q)clang -fsanitize=fuzzer,$(FUZZ_SANITIZERS) -Wl,--as-needed $^ $(TOOL_LIBRARIES) -lz -o $@
 
 $(FUZZ)/%_seeds: $(call objects,tests/fuzz/%_seeds.c) $(TEST_ARCHIVES)
 	@mkdir -p $(@D)
