@@ -13,7 +13,7 @@
 #include "base/program/file.h"
 #include "base/program/path.h"
 #include "importer/import.h"
-#include "importer/model/assimp.h"
+#include "importer/model/assimp/assimp.h"
 #include "importer_digest.h"
 
 static bool write_outputs(import_job *job) {

@@ -1,7 +1,7 @@
 /* OBJ models, which are taken to be in glTF's frame. */
 #include <string.h>
 
-#include "importer/model/assimp.h"
+#include "importer/model/assimp/assimp.h"
 
 /* A name may hold a #, but a line of numbers ends at one. */
 static size_t length_without_comment(const char *line, size_t length) {

@@ -2,7 +2,7 @@
  * moved, and its custom properties, come from the file's own records, because assimp changes those
  * without a sign: it loses clockwise turns of more than 180 degrees, zeroes axes that have no
  * curve, binds curves by name, misapplies rotation orders and hides which curves it flattened. */
-#include "importer/model/assimp.h"
+#include "importer/model/assimp/assimp.h"
 #include "importer/model/fbx/instances.h"
 #include "importer/model/fbx/properties.h"
 #include "importer/model/fbx/takes.h"

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "importer/model/assimp.h"
+#include "importer/model/assimp/assimp.h"
 
 /* `places` gives, for each of the document's nodes, its index in the model or STAGEDB_NONE. */
 void gltf_sample_animations(model *result, const json_t *document, const uint32_t *places,

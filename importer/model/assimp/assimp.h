@@ -1,6 +1,6 @@
 /* The one door to assimp, which reads the tree, meshes, materials and textures of every format. */
-#ifndef IMPORTER_MODEL_ASSIMP_H
-#define IMPORTER_MODEL_ASSIMP_H
+#ifndef IMPORTER_MODEL_ASSIMP_ASSIMP_H
+#define IMPORTER_MODEL_ASSIMP_ASSIMP_H
 
 #include "importer/model/model.h"
 
