@@ -204,6 +204,7 @@ static bool is_held_back(const model *source, const model_node *node, choice cho
     return false;
 }
 
+/* Gives the motion to play, having warned of any doubt about it. */
 static const model_motion *settle(const chooser *work, const model_node *node, choice chosen) {
     const model *source = work->source;
     if (is_left_behind(work, node, chosen)) {

@@ -245,7 +245,7 @@ static int64_t write_curve(writer *file, const fbx_object *object, int part, int
     fbx_record_array(file->out, "KeyTime", 'l', times, object->key_count);
     fbx_record_array(file->out, "KeyValueFloat", 'f', values, object->key_count);
     static const int32_t flags[] = {
-        [FBX_LINEAR] = 4, [FBX_STEPPED] = 2, [FBX_CUBIC] = 0x108, [FBX_EASED] = 0x408};
+        [FBX_LINEAR] = 4, [FBX_STEPPED] = 2, [FBX_CUBIC] = 0x6108, [FBX_EASED] = 0x408};
     fbx_record_array(file->out, "KeyAttrFlags", 'i', &flags[object->interpolation], 1);
     fbx_record_array(file->out, "KeyAttrDataFloat", 'f', (float[4]){0}, 4);
     fbx_record_array(file->out, "KeyAttrRefCount", 'i', &(int32_t){(int32_t)object->key_count}, 1);

@@ -10,6 +10,7 @@ enum {
     KEY_CONSTANT_NEXT = 0x100,
     KEY_TANGENT_MODE = 0x700,
     KEY_TANGENT_USER = 0x400,
+    KEY_CLAMP_PROGRESSIVE = 0x4000,
     KEY_WEIGHTED_START = 0x1000000, /* the next bit is for the segment's end */
     KEY_VELOCITIES = 0x30000000,
 };
@@ -61,6 +62,7 @@ static curve_segment segment_of(uint32_t flags, const key_number *numbers) {
     segment.is_automatic =
         segment.kind == SEGMENT_CURVED &&
         ((flags & KEY_TANGENT_MODE) != KEY_TANGENT_USER || (flags & KEY_VELOCITIES));
+    segment.is_clamped = (flags & KEY_CLAMP_PROGRESSIVE) != 0;
     return segment;
 }
 
@@ -87,15 +89,18 @@ static double chord_slope(const curve *keys, size_t from, size_t to) {
     return seconds > 0 ? (keys->values[to] - keys->values[from]) / seconds : 0;
 }
 
-/* The default of Maya and 3ds Max: along the line between a key's neighbours, but never so steep
- * that the curve overshoots either, and level at the first key and the last. */
+/* Along the line between a key's neighbours. Clamped, as is the default of Maya and 3ds Max, it is
+ * never so steep that the curve overshoots either, and so is level at the first key and the last.
+ */
 static double automatic_slope(const curve *keys, size_t key) {
-    if (key == 0 || key + 1 == keys->count) {
-        return 0;
+    size_t previous = key > 0 ? key - 1 : key;
+    size_t next = key + 1 < keys->count ? key + 1 : key;
+    double across = chord_slope(keys, previous, next);
+    if (!keys->segments[key].is_clamped) {
+        return across;
     }
-    double before = chord_slope(keys, key - 1, key);
-    double after = chord_slope(keys, key, key + 1);
-    double across = chord_slope(keys, key - 1, key + 1);
+    double before = chord_slope(keys, previous, key);
+    double after = chord_slope(keys, key, next);
     double steepest = 3 * fmin(fabs(before), fabs(after));
     return before * after > 0 ? copysign(fmin(fabs(across), steepest), across) : 0;
 }

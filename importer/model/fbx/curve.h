@@ -16,6 +16,7 @@ typedef enum segment_kind {
 typedef struct curve_segment {
     segment_kind kind;
     bool is_automatic; /* the modelling tool works out the slopes at its first key by itself */
+    bool is_clamped;   /* so that they do not overshoot */
     double slopes[2];  /* per second */
     double weights[2]; /* how far each handle reaches, as a part of the segment's time */
 } curve_segment;
