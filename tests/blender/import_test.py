@@ -288,7 +288,9 @@ def faults(case: Case, folder: Path) -> Iterator[str]:
     scene.frame_end = 49
     case.make()
     scene.frame_set(scene.frame_start + 9)
-    (folder / "stagedb.yaml").write_text("target: blender\n")
+    # Most of these motions end where they did not start, and some of the scenes are tiny.
+    (folder / "stagedb.yaml").write_text(
+        "target: blender\nsilence: [loop-jumps, scale-too-small]\n")
     export(case, folder)
     said = json.loads(stagedb(folder, "build", "--json"))["diagnostics"]
     if {problem["code"] for problem in said} != ({case.warning} - {""}):

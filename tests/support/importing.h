@@ -13,7 +13,8 @@ import_request import_request_for(arena *memory, const char *models, const char 
 /* Imports into Blender's frame, which is that of the fixtures. */
 import_job *import_stage(arena *memory, const char *models, const char *config);
 
-/* A line for each: "ANCHOR: message [code]". */
+/* A line for each: "ANCHOR: message [code]". As of a model without a config, a missing spawn or
+ * goal is not told. */
 const char *import_problems_text(const import_job *job);
 
 /* The blob's name, which is its hash. These give up where there is no such thing. */

@@ -1,4 +1,6 @@
 /* Keys, turns and the choice of takes. */
+#include <string.h>
+
 #include "base/frame.h"
 #include "tests/support/fbx_writer.h"
 #include "tests/support/importing.h"
@@ -87,13 +89,20 @@ START_TEST(keys_that_add_nothing_are_dropped) {
 }
 END_TEST
 
+/* RISES and SLIDES end where they did not start, which is rightly said. Nothing else may be. */
+static void assert_only_jumps(const import_job *job) {
+    for (const char *code = import_problems_text(job); (code = strchr(code, '[')) != NULL; code++) {
+        ck_assert_msg(text_starts_with(code, "[loop-jumps]"), "%s", import_problems_text(job));
+    }
+}
+
 START_TEST(stepped_keys_jump_and_curved_ones_get_a_warning) {
     FBX_WRITE("a.fbx", floor_object(), {"Stepped", RISES, .interpolation = FBX_STEPPED},
               {"Curved", RISES, .interpolation = FBX_CUBIC});
     const import_job *job = import("objects: {Stepped: {loop: once}}");
     assert_point_near(origin_at(job, "Stepped", 1.99), 0, 0, 0);
     assert_point_near(origin_at(job, "Stepped", 2), 0, 0, 4);
-    ck_assert_uint_eq(job->result.problems.count, 1);
+    ck_assert_uint_eq(job->problem_counts[CODE_ANIMATION_INEXACT], 1);
     assert_contains(import_problems_text(job), "'Curved' has curved keys");
     assert_contains(import_problems_text(job), "[animation-inexact]");
 }
@@ -102,7 +111,7 @@ END_TEST
 START_TEST(curved_keys_with_stated_tangents_are_followed) {
     FBX_WRITE("a.fbx", floor_object(), {"Lift", RISES, .interpolation = FBX_EASED});
     const import_job *job = import("");
-    ck_assert_str_eq(import_problems_text(job), "");
+    assert_only_jumps(job);
     for (int step = 0; step < 37; step++) {
         double part = step / 37.0;
         assert_point_near(origin_at(job, "Lift", 2 * part), 0, 0, 4 * part * part * (3 - 2 * part));
@@ -125,7 +134,7 @@ START_TEST(of_blenders_pairs_each_object_plays_the_action_named_after_it) {
               {"Door", SLIDES, .take = "Door|DoorAction"},
               {"Door", RISES, .take = "Door|LiftAction"});
     const import_job *job = import("");
-    ck_assert_str_eq(import_problems_text(job), "");
+    assert_only_jumps(job);
     assert_point_near(origin_at(job, "Lift", 1), 0, 0, 2);
     assert_point_near(origin_at(job, "Door", 1), 2, 0, 0);
 
@@ -138,7 +147,7 @@ END_TEST
 START_TEST(an_action_of_another_name_is_known_by_the_pose_that_it_passes_through) {
     FBX_WRITE("a.fbx", floor_object(), {"Lift", .position.z = 4, SLIDES, .take = "Lift|Open"},
               {"Lift", RISES, .take = "Lift|Up"});
-    ck_assert_str_eq(import_problems_text(import("")), "");
+    assert_only_jumps(import(""));
     assert_point_near(origin_at(import(""), "Lift", 1), 0, 0, 2);
 }
 END_TEST
@@ -147,7 +156,7 @@ START_TEST(a_guess_gets_a_warning_until_the_config_chooses) {
     FBX_WRITE("a.fbx", floor_object(), {"Lift", SLIDES, .take = "Lift|Open"},
               {"Lift", RISES, .take = "Lift|Upwards"});
     assert_contains(import_problems_text(import("")), "it plays 'Lift|Open'");
-    ck_assert_str_eq(import_problems_text(import("take: Upwards")), "");
+    assert_only_jumps(import("take: Upwards"));
     assert_point_near(origin_at(import("take: Upwards"), "Lift", 1), 0, 0, 2);
     assert_contains(import_problems_text(import("take: Upward")),
                     "did you mean 'Upwards'? [take-unknown]");
