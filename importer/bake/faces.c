@@ -42,10 +42,11 @@ static flat_face flatten(arena *memory, const solid *shape, const solid_face *fa
     int facing = triple_main_axis(face->normal);
     int across = (facing + (face->normal.at[facing] < 0 ? 2 : 1)) % 3;
     int up = 3 - facing - across;
+    flat.outlines.points.items = ARENA_NEW(memory, point2, flat.count);
+    flat.outlines.points.count = flat.count;
     for (uint32_t i = 0; i < flat.count; i++) {
         triple point = shape->points.items[flat.edges[i].from];
-        ARRAY_PUSH(memory, &flat.outlines.points,
-                   (point2){(float)point.at[across], (float)point.at[up]});
+        flat.outlines.points.items[i] = (point2){(float)point.at[across], (float)point.at[up]};
     }
     return flat;
 }

@@ -12,7 +12,8 @@
 static region simplify(geos_session *geos, arena *memory, const region *traced, double tolerance) {
     GEOSGeometry *exact = geos_from_region(geos, traced);
     region result = *traced;
-    for (bool is_valid = false; !is_valid && tolerance >= LEAST_TOLERANCE; tolerance *= 0.75) {
+    bool is_valid = false;
+    while (!is_valid && tolerance >= LEAST_TOLERANCE) {
         GEOSGeometry *simple =
             geos->GEOSTopologyPreserveSimplify_r(geos->context, exact, tolerance);
         is_valid = simple != NULL && geos->GEOSisValid_r(geos->context, simple) == 1;
@@ -20,6 +21,7 @@ static region simplify(geos_session *geos, arena *memory, const region *traced, 
             result = geos_to_region(geos, memory, simple);
         }
         geos->GEOSGeom_destroy_r(geos->context, simple);
+        tolerance *= 0.75;
     }
     geos->GEOSGeom_destroy_r(geos->context, exact);
     return result;
