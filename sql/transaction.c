@@ -44,6 +44,12 @@ bool connection_accept(database *db, int result) {
         return true;
     }
     stagedb_status status = status_of_result(result);
+    if (sqlite3_extended_errcode(db->handle) == SQLITE_READONLY_DIRECTORY) {
+        database_fail(db, status,
+                      "its -wal file is gone, and this user may not make one; build it again as "
+                      "its owner");
+        return false;
+    }
     const char *summary =
         status == STAGEDB_ERROR_DAMAGED ? "the database is damaged" : "cannot use the database";
     database_fail(db, status, "%s: %s", summary, sqlite3_errmsg(db->handle));

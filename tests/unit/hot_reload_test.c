@@ -206,6 +206,18 @@ START_TEST(a_store_opens_for_a_user_who_cannot_write_to_it) {
 }
 END_TEST
 
+START_TEST(such_a_user_is_told_of_a_missing_log) {
+    write_versions(1);
+    run_ok(test_memory, "rm store/*-wal store/*-shm");
+    give_up_writing();
+    stagedb_catalog *catalog = NULL;
+    stagedb_error error;
+    ck_assert_int_eq(stagedb_catalog_open("store", NULL, &catalog, &error), STAGEDB_ERROR_IO);
+    assert_contains(error.message, "its -wal file is gone");
+    resume_writing();
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_poll_gives_the_net_change_of_each_id);
     tcase_add_test(tests, an_unfinished_write_neither_shows_nor_blocks);
@@ -213,4 +225,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_handle_follows_a_rebuilt_store, 0, 3);
     tcase_add_loop_test(tests, readers_see_whole_stages_and_no_lock, 0, 4);
     tcase_add_test(tests, a_store_opens_for_a_user_who_cannot_write_to_it);
+    tcase_add_test(tests, such_a_user_is_told_of_a_missing_log);
 }
