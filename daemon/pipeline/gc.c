@@ -28,6 +28,14 @@ void gc_start_grace(const store *opened, const char *stage_id) {
     arena_release(&scratch);
 }
 
+void gc_start_manifest_grace(const store *opened, const char *input_key) {
+    arena scratch = {0};
+    if (input_key != NULL) {
+        utimensat(AT_FDCWD, store_path(opened, &scratch, STORE_MANIFESTS, input_key), NULL, 0);
+    }
+    arena_release(&scratch);
+}
+
 static map find_used(const store *opened, arena *memory) {
     map used = {0};
     store_file use;

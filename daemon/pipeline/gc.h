@@ -20,6 +20,9 @@ typedef struct gc_report {
 /* Call it before a stage is replaced or removed: its files count as used until now. */
 void gc_start_grace(const store *opened, const char *stage_id);
 
+/* Likewise before a source lets go of its input key, which may be NULL. */
+void gc_start_manifest_grace(const store *opened, const char *input_key);
+
 /* Everything must be committed: rows go first, and their files after. */
 stagedb_status gc_run(store *opened, gc_policy policy, gc_report *report, stagedb_error *error);
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "daemon/pipeline/gc.h"
+
 static void remove_silenced(const sync_state *sync, diagnostics *problems) {
     size_t kept = 0;
     for (size_t i = 0; i < problems->list.count; i++) {
@@ -124,6 +126,7 @@ void outcome_record(sync_state *sync, work *item, put_outcome change) {
     after.has_failed = item->problems.error_count > 0;
     after.outcome = digest_outcome(item);
     if (item->inputs.count > 0) {
+        gc_start_manifest_grace(&sync->store, before.input_key);
         after.input_key = item->input_key.text;
         after.inputs = describe_inputs(item);
     }

@@ -1,6 +1,7 @@
 /* Deciding what each pending source is, and what it wants. */
 #include "daemon/pipeline/plan.h"
 
+#include "daemon/pipeline/gc.h"
 #include "daemon/pipeline/identity.h"
 #include "daemon/pipeline/names.h"
 #include "daemon/pipeline/source.h"
@@ -44,6 +45,7 @@ static void record_claims(sync_state *sync, work *item, bool keeps_old) {
 }
 
 static void drop(sync_state *sync, work *item, const ledger_source *source) {
+    gc_start_manifest_grace(&sync->store, source->input_key);
     item->claims.count = 0;
     record_claims(sync, item, false);
     identity_dispute(sync, source->is_course, source->id);

@@ -203,6 +203,18 @@ START_TEST(builds_keep_the_cache_within_its_budget) {
 }
 END_TEST
 
+START_TEST(an_old_import_that_was_just_in_use_outlasts_gc) {
+    fbx_write_floor("old.fbx", 2, 1);
+    fbx_write_floor("new.fbx", 2, 2);
+    SHELL("mkdir stages; cp old.fbx stages/a.fbx");
+    BUILD("1 imported");
+    SHELL("touch -d 2001-01-01 " STORE "/*/*");
+    SHELL(_i == 0 ? "cp new.fbx stages/a.fbx" : "rm stages/a.fbx");
+    SHELL("stagedb build stages && stagedb -C stages gc && cp old.fbx stages/a.fbx");
+    BUILD("1 reused");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, what_changes_no_geometry_runs_no_importer);
     tcase_add_test(tests, switching_branches_imports_each_version_once);
@@ -218,4 +230,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, verify_only_reads_a_pack_or_a_store_that_is_named_alone);
     tcase_add_test(tests, gc_removes_what_is_unused_and_disturbs_no_game);
     tcase_add_test(tests, builds_keep_the_cache_within_its_budget);
+    tcase_add_loop_test(tests, an_old_import_that_was_just_in_use_outlasts_gc, 0, 2);
 }
