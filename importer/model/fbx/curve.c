@@ -84,6 +84,23 @@ static curve_segment *read_segments(arena *memory, const fbx_record *record, siz
     return segments;
 }
 
+/* A curved segment may move even between equal keys. */
+static bool segment_moves(const curve *keys, size_t key) {
+    const curve_segment *segment = &keys->segments[key];
+    return keys->values[key] != keys->values[key + 1] ||
+           (segment->kind == SEGMENT_CURVED &&
+            (segment->slopes[0] != 0 || segment->slopes[1] != 0));
+}
+
+static bool never_moves(const curve *keys) {
+    for (size_t key = 0; key + 1 < keys->count; key++) {
+        if (segment_moves(keys, key)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static double chord_slope(const curve *keys, size_t from, size_t to) {
     double seconds = keys->times[to] - keys->times[from];
     return seconds > 0 ? (keys->values[to] - keys->values[from]) / seconds : 0;
@@ -142,6 +159,9 @@ bool curve_read(const fbx_document *document, const fbx_record *record, arena *m
         .extends_before = extends(record, "Pre-Extrapolation"),
         .extends_after = extends(record, "Post-Extrapolation"),
     };
+    /* In this order, since a bias on an automatic tangent bends the curve even between equal keys.
+     */
+    result->is_constant = never_moves(result);
     fill_automatic_slopes(result);
     return true;
 }
@@ -182,23 +202,6 @@ double curve_value(const curve *keys, double time) {
                   find_along(segment, fraction));
 }
 
-/* A curved segment may move even between equal keys. */
-static bool segment_moves(const curve *keys, size_t key) {
-    const curve_segment *segment = &keys->segments[key];
-    return keys->values[key] != keys->values[key + 1] ||
-           (segment->kind == SEGMENT_CURVED &&
-            (segment->slopes[0] != 0 || segment->slopes[1] != 0));
-}
-
-bool curve_is_constant(const curve *keys) {
-    for (size_t key = 0; key + 1 < keys->count; key++) {
-        if (segment_moves(keys, key)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool segment_strays(const curve *keys, size_t key, double baked_seconds) {
     return keys->segments[key].kind == SEGMENT_CURVED &&
            keys->times[key + 1] - keys->times[key] > baked_seconds;
@@ -229,7 +232,7 @@ void curve_mark(const curve *keys, timeline *times, double baked_seconds) {
 }
 
 const char *curve_inexactness(const curve *keys, const timeline *times, double baked_seconds) {
-    if (curve_is_constant(keys)) {
+    if (keys->is_constant) {
         return NULL;
     }
     if ((keys->extends_before && times->start < keys->times[0]) ||

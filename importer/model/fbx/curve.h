@@ -26,6 +26,7 @@ typedef struct curve {
     double *times; /* in seconds, never falling */
     double *values;
     curve_segment *segments;
+    bool is_constant;
     bool extends_before, extends_after; /* by something other than holding still */
 } curve;
 
@@ -34,7 +35,6 @@ bool curve_read(const fbx_document *document, const fbx_record *record, arena *m
                 curve *result);
 
 double curve_value(const curve *keys, double time);
-bool curve_is_constant(const curve *keys);
 
 /* Marks the times at which the curve bends or jumps. Curved segments of up to `baked_seconds` are
  * too short to stray, and need only their ends. */

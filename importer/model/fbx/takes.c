@@ -194,8 +194,7 @@ static const char *mark_keys(const sampler *work, const lineage *rigs, timeline 
     for (size_t level = 0; level < rigs->count; level++) {
         for (size_t i = 0; i < rigs->items[level].channels.count; i++) {
             const channel *animated = &rigs->items[level].channels.items[i];
-            if ((level == 0 || animated->part == RIG_SCALING) &&
-                !curve_is_constant(&animated->keys)) {
+            if ((level == 0 || animated->part == RIG_SCALING) && !animated->keys.is_constant) {
                 curve_mark(&animated->keys, times, baked_seconds);
                 inexact =
                     inexact ? inexact : curve_inexactness(&animated->keys, times, baked_seconds);
@@ -276,7 +275,7 @@ static void warn_of_blinking(sampler *work, size_t node) {
             curve_node->children.count > 0 &&
             curve_read(work->document, curve_node->children.items[0].element->record,
                        &work->scratch, &keys) &&
-            !curve_is_constant(&keys)) {
+            !keys.is_constant) {
             import_report(work->result->job, CODE_NOT_IMPORTED, work->result->place,
                           "the visibility of '%s' is animated, which is not imported; move it "
                           "away instead, or have the game switch it off",
