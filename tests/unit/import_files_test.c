@@ -1,4 +1,6 @@
 /* Formats, the files that models refer to, limits, and every kind of bad model. */
+#include <string.h>
+
 #include <unistd.h>
 
 #include "tests/support/fbx_writer.h"
@@ -224,7 +226,52 @@ START_TEST(a_stage_at_each_limit_is_imported_and_one_past_it_is_refused) {
 }
 END_TEST
 
+START_TEST(no_way_of_writing_an_obj_vertex_shifts_the_others) {
+    write_text("a.obj",
+               "v 9 9 9 1 1 1 1\nv .5 0 0\nv 2 0 0\nv 0 0 -2\nv 7 7 7\nv 8 8 8\nf 2 3 4\n");
+    const import_job *job = import_stage(test_memory, "a.obj", "");
+    ck_assert_str_eq(import_problems_text(job), "");
+    assert_point_near(triple_from_vec3(job->scene.meshes.items[0].positions[0]), 0.5, 0, 0);
+
+    write_text("a.obj", "v 0 0 0\nv 1 1\nv 2 0 0\nv 0 0 -2\nv 7 7 7\nf 1 3 4\n");
+    assert_contains(import_problems_text(import_stage(test_memory, "a.obj", "")),
+                    "[model-damaged]");
+    write_text("a.obj", "v 0 0 0\nv 2 0 0\nv 0 0 -2\nf 1 2 3\nf 1 2");
+    assert_contains(import_problems_text(import_stage(test_memory, "a.obj", "")),
+                    "[model-truncated]");
+}
+END_TEST
+
+START_TEST(an_obj_object_keeps_its_whole_name_and_its_groups) {
+    write_text("a.obj", "v 0 0 0\nv 2 0 0\nv 0 0 -2\nv 2 0 -2\no Ice Floor\ng left\nf 1 2 3\n"
+                        "g right\nf 2 4 3\n");
+    const import_job *job = import_stage(test_memory, "a.obj", "");
+    ck_assert_uint_eq(job->scene.objects.count, 1);
+    ck_assert_uint_eq(job->scene.meshes.items[import_object(job, "Ice Floor")->mesh].triangle_count,
+                      2);
+}
+END_TEST
+
+START_TEST(a_glb_file_with_zeros_in_place_of_its_vertices_is_refused) {
+    char json[320] = "{\"asset\":{\"version\":\"2.0\"},\"bufferViews\":[{\"byteLength\":360}],"
+                     "\"accessors\":[{\"bufferView\":0,\"max\":[1,0,1]}]}";
+    memset(json + strlen(json), ' ', sizeof json - strlen(json));
+    const uint32_t header[] = {0x46546c67, 2, 708, sizeof json, 0x4e4f534a};
+    const uint32_t binary[92] = {360, 0x004e4942};
+    buffer file = {0};
+    buffer_append(test_memory, &file, header, sizeof header);
+    buffer_append(test_memory, &file, json, sizeof json);
+    buffer_append(test_memory, &file, binary, sizeof binary);
+    write_bytes("a.glb", file.bytes, file.size);
+    assert_contains(import_problems_text(import_stage(test_memory, "a.glb", "")),
+                    "[model-zero-padded]");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, no_way_of_writing_an_obj_vertex_shifts_the_others);
+    tcase_add_test(tests, an_obj_object_keeps_its_whole_name_and_its_groups);
+    tcase_add_test(tests, a_glb_file_with_zeros_in_place_of_its_vertices_is_refused);
     tcase_add_test(tests, a_text_fbx_is_read_and_its_nurbs_get_a_warning);
     tcase_add_test(tests, a_gltf_brings_its_buffer_texture_extras_and_steps);
     tcase_add_loop_test(tests, an_obj_reads_the_same_however_it_was_saved_or_named, 0, 6);

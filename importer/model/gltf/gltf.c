@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "importer/model/gltf/animations.h"
+#include "importer/model/gltf/padding.h"
 
 /* The start of a .glb file, whose first chunk is the JSON. */
 typedef struct glb_header {
@@ -187,6 +188,17 @@ static bool read_document(model *result, const buffer *contents, const json_t *d
     return true;
 }
 
+/* The binary chunk follows the JSON, after its own size and type. */
+static bool check_binary(const model *owner, const buffer *contents, const buffer *json,
+                         const json_t *document) {
+    size_t start = sizeof(glb_header) + json->size + 2 * sizeof(uint32_t);
+    if (start >= contents->size) {
+        return true;
+    }
+    buffer binary = {.bytes = contents->bytes + start, .size = contents->size - start};
+    return !gltf_is_zero_padded(document, &binary) || model_incomplete(owner, contents);
+}
+
 bool gltf_read(model *result, const buffer *contents) {
     bool is_binary = text_starts_with(contents->bytes, "glTF");
     buffer json = *contents;
@@ -195,6 +207,7 @@ bool gltf_read(model *result, const buffer *contents) {
     }
     json_t *document = parse(result, contents, &json);
     bool good = document != NULL &&
+                (!is_binary || check_binary(result, contents, &json, document)) &&
                 read_document(result, contents, document, is_binary ? FORMAT_GLB : FORMAT_GLTF);
     json_decref(document);
     return good;
