@@ -271,8 +271,8 @@ static const char *const ALL_KINDS[] = {
     "collider: convex",
     "collider: convex-parts, max_parts: 8",
     "fracture: {pieces: 9, seed: 4}",
-    "slice: {point: [0.2, 0.1, 0.3], normal: [1, 2, 3]}, fracture: {pieces: 7}, holes: [{outline: "
-    "[[1, 0, 0], [2, 0, 0], [1, 1, 0]], direction: [0.1, 0, 1]}]",
+    ("slice: {point: [0.2, 0.1, 0.3], normal: [1, 2, 3]}, fracture: {pieces: 7}, holes: [{outline: "
+     "[[1, 0, 0], [2, 0, 0], [1, 1, 0]], direction: [0.1, 0, 1]}]"),
 };
 
 START_TEST(every_target_gets_the_same_shapes) {
@@ -381,7 +381,7 @@ START_TEST(what_cannot_be_baked_is_explained) {
 START_TEST(holes_have_a_limit_on_their_pieces) {
     buffer holes = {0};
     for (int i = 0; i < 150; i++) {
-        double at = (i / 2) / 40.0 - 0.95;
+        double at = floor(i / 2.0) / 40 - 0.95;
         buffer_format(
             test_memory, &holes,
             i % 2 == 0 ? "{outline: [[%g, -9, 0], [%g, -9, 0], [%g, 9, 0]], direction: [0, 0, 1]},"
