@@ -13,18 +13,9 @@
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
-static text_list lines_of(const char *text) {
-    text_list lines = {0};
-    char *rest = NULL;
-    char *line = strtok_r(text_copy(test_memory, text), "\n", &rest);
-    for (; line != NULL; line = strtok_r(NULL, "\n", &rest)) {
-        ARRAY_PUSH(test_memory, &lines, line);
-    }
-    return lines;
-}
-
 static text_list pages(void) {
     return lines_of(
+        test_memory,
         run_ok(test_memory, "ls \"$STAGEDB_SOURCE\"/README.md \"$STAGEDB_SOURCE\"/docs/*.md"));
 }
 
@@ -70,7 +61,7 @@ END_TEST
 
 static const char *without_indentation(const char *code) {
     buffer joined = {0};
-    text_list lines = lines_of(code);
+    text_list lines = lines_of(test_memory, code);
     for (size_t i = 0; i < lines.count; i++) {
         buffer_format(test_memory, &joined, "%s\n", lines.items[i] + strspn(lines.items[i], " "));
     }

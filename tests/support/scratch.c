@@ -129,6 +129,16 @@ const char *run_ok(arena *memory, const char *format, ...) {
     return result.output;
 }
 
+text_list lines_of(arena *memory, const char *text) {
+    text_list lines = {0};
+    char *rest = NULL;
+    char *line = strtok_r(text_copy(memory, text), "\n", &rest);
+    for (; line != NULL; line = strtok_r(NULL, "\n", &rest)) {
+        ARRAY_PUSH(memory, &lines, line);
+    }
+    return lines;
+}
+
 json_t *parse_json(const char *text) {
     /* Held here, so that tests need not count references to please the leak checker. */
     static json_t *parsed;

@@ -37,6 +37,9 @@ run_result run(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Likewise for a command that must succeed. Gives its output. */
 const char *run_ok(arena *memory, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Those that are not empty. */
+text_list lines_of(arena *memory, const char *text);
+
 /* The value lasts until the process ends. */
 json_t *parse_json(const char *text);
 

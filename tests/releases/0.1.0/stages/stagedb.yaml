@@ -1,0 +1,2 @@
+# The frame that the game gets: unreal, unity, godot or blender.
+target: blender
