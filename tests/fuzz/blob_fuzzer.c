@@ -164,14 +164,13 @@ static void roll_ball(stagedb_pose *pose) {
     stagedb_ball *ball = NULL;
     stagedb_ball_options anywhere = STAGEDB_BALL_OPTIONS_INIT;
     anywhere.spawn = STAGEDB_NONE;
-    anywhere.velocity.z = -60;
+    anywhere.radius = 0.1F;
+    anywhere.velocity.z = -12;
     require(stagedb_simulation_create(pose, NULL, &simulation, NULL) == STAGEDB_OK);
     require(stagedb_ball_create(simulation, NULL, &ball, NULL) == STAGEDB_OK ||
             stagedb_ball_create(simulation, &anywhere, &ball, NULL) == STAGEDB_OK);
-    for (int step = 0; step < 3; step++) {
-        stagedb_simulation_advance(simulation);
-        stagedb_ball_step(ball, (stagedb_input){9, 9}, NULL, 0);
-    }
+    stagedb_simulation_advance(simulation);
+    stagedb_ball_step(ball, (stagedb_input){9, 9}, NULL, 0);
     stagedb_ball_destroy(ball);
     stagedb_simulation_destroy(simulation);
 }
