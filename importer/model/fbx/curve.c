@@ -20,7 +20,12 @@ enum {
     NUMBERS_PER_RUN = 4,
     /* Straight steps that follow an eased segment to 5 parts in 100,000 of its height. */
     STEPS_PER_CURVE = 128,
+    /* Where its tangents are a guess, to 1 part in 100. */
+    STEPS_PER_GUESSED_CURVE = 8,
 };
+
+/* With handles of this reach, time passes evenly along a curve. */
+#define EVEN_WEIGHT (1.0 / 3)
 
 typedef union key_number {
     float real;
@@ -56,7 +61,8 @@ static curve_segment segment_of(uint32_t flags, const key_number *numbers) {
     curve_segment segment = {.kind = kind_of(flags)};
     for (int end = 0; end < 2; end++) {
         double weight = (double)(numbers[2].bits >> (16 * end) & 0xffff) / 9999;
-        segment.weights[end] = flags & (KEY_WEIGHTED_START << end) ? fmin(weight, 1) : 1.0 / 3;
+        segment.weights[end] =
+            flags & ((uint32_t)KEY_WEIGHTED_START << end) ? fmin(weight, 1) : EVEN_WEIGHT;
         segment.slopes[end] = isfinite(numbers[end].real) ? numbers[end].real : 0;
     }
     segment.is_automatic =
@@ -174,6 +180,9 @@ static double bezier(double start, double first, double second, double end, doub
 
 /* How far along a curved segment this part of its time has passed. */
 static double find_along(const curve_segment *segment, double fraction) {
+    if (segment->weights[0] == EVEN_WEIGHT && segment->weights[1] == EVEN_WEIGHT) {
+        return fraction;
+    }
     double along = 0;
     double step = 1;
     for (int bit = 0; bit < 32; bit++) {
@@ -207,11 +216,16 @@ static bool segment_strays(const curve *keys, size_t key, double baked_seconds) 
            keys->times[key + 1] - keys->times[key] > baked_seconds;
 }
 
+static bool segment_is_guessed(const curve *keys, size_t key) {
+    return keys->segments[key].is_automatic || keys->segments[key + 1].is_automatic;
+}
+
 /* Steps along the curve, rather than through time, crowd where it is steep. */
 static void mark_curved(const curve *keys, size_t key, timeline *times) {
     const double *weights = keys->segments[key].weights;
-    for (int step = 1; step < STEPS_PER_CURVE; step++) {
-        double fraction = bezier(0, weights[0], 1 - weights[1], 1, (double)step / STEPS_PER_CURVE);
+    int steps = segment_is_guessed(keys, key) ? STEPS_PER_GUESSED_CURVE : STEPS_PER_CURVE;
+    for (int step = 1; step < steps; step++) {
+        double fraction = bezier(0, weights[0], 1 - weights[1], 1, (double)step / steps);
         timeline_mark(times,
                       keys->times[key] + (keys->times[key + 1] - keys->times[key]) * fraction);
     }
@@ -240,8 +254,7 @@ const char *curve_inexactness(const curve *keys, const timeline *times, double b
         return "curves that go on past their keys";
     }
     for (size_t i = 0; i + 1 < keys->count; i++) {
-        if (segment_strays(keys, i, baked_seconds) &&
-            (keys->segments[i].is_automatic || keys->segments[i + 1].is_automatic)) {
+        if (segment_strays(keys, i, baked_seconds) && segment_is_guessed(keys, i)) {
             return "curved keys with automatic tangents";
         }
     }
