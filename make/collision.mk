@@ -1,9 +1,12 @@
-# A compiler flag for the collision queries, and their benchmark's peers.
+# Compiler flags for the collision queries, and their benchmark's peers.
 
 # Left to itself, the compiler loads a vec3's fields in other pairs than it has just stored them in,
 # and each such load waits for the stores to finish.
 $(call objects,$(addprefix runtime/collision/,query.c paths/avx2.c paths/sse2.c)): \
 	FILE_FLAGS += -fno-tree-slp-vectorize
+
+# Tracking each lane of each variable for a debugger is more than GCC will do.
+$(call objects,runtime/collision/paths/scalar.c): FILE_FLAGS += -g1
 
 # Nothing but the benchmark needs the peers, or a C++ compiler.
 PACKAGES_bench += g++ libembree-dev libbullet-dev
