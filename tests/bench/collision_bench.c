@@ -15,7 +15,9 @@
 enum {
     PROBES = 50000,
     PROBES_PER_LEVEL = 8000,
-    SMALLEST_LEVEL = 1000, /* triangles; below that a file is a prop */
+    /* A file of fewer triangles, or of fewer metres across, is a prop and no level for the ball. */
+    FEWEST_TRIANGLES = 1000,
+    FEWEST_METRES = 10,
     CROWD_SIDE = 100,
     CROWD_FRAMES = 600,
 };
@@ -160,11 +162,20 @@ static void race_crowd(const char *folder) {
     arena_release(&memory);
 }
 
+static bool is_level(const triangle_soup *soup) {
+    stagedb_box bounds = box_empty();
+    for (uint32_t vertex = 0; vertex < soup->vertex_count; vertex++) {
+        bounds = box_add_point(bounds, soup->positions[vertex]);
+    }
+    return soup->triangle_count >= FEWEST_TRIANGLES &&
+           vec3_length(vec3_subtract(bounds.upper, bounds.lower)) >= FEWEST_METRES;
+}
+
 static void race_level(const json_t *entry, tally *sums) {
     arena memory = {0};
     mapped_stage mapped = map_blob(json_string_value(json_object_get(entry, "blob")));
     triangle_soup soup = soup_from_pose(&memory, mapped.pose);
-    if (soup.triangle_count >= SMALLEST_LEVEL) {
+    if (is_level(&soup)) {
         race_result result = race(mapped.pose, &soup, PROBES_PER_LEVEL);
         const char *name =
             text_format(&memory, "%s, %u objects", json_string_value(json_object_get(entry, "id")),

@@ -5,6 +5,7 @@
 
 #define SQUARED_RADIUS (BALL_RADIUS * BALL_RADIUS)
 
+/* The tests of the edges are strict, unlike the book's, which divide by an edge of no length. */
 static vec3 closest_point(vec3 a, vec3 b, vec3 c, vec3 point) {
     vec3 ab = vec3_subtract(b, a);
     vec3 ac = vec3_subtract(c, a);
@@ -19,7 +20,7 @@ static vec3 closest_point(vec3 a, vec3 b, vec3 c, vec3 point) {
         return b;
     }
     float weight_c = a_on_ab * b_on_ac - b_on_ab * a_on_ac;
-    if (weight_c <= 0 && a_on_ab >= 0 && b_on_ab <= 0) {
+    if (weight_c <= 0 && a_on_ab > 0 && b_on_ab <= 0) {
         return vec3_add_scaled(a, ab, a_on_ab / (a_on_ab - b_on_ab));
     }
     float c_on_ab = vec3_dot(ab, vec3_subtract(point, c));
@@ -28,7 +29,7 @@ static vec3 closest_point(vec3 a, vec3 b, vec3 c, vec3 point) {
         return c;
     }
     float weight_b = c_on_ab * a_on_ac - a_on_ab * c_on_ac;
-    if (weight_b <= 0 && a_on_ac >= 0 && c_on_ac <= 0) {
+    if (weight_b <= 0 && a_on_ac > 0 && c_on_ac <= 0) {
         return vec3_add_scaled(a, ac, a_on_ac / (a_on_ac - c_on_ac));
     }
     float weight_a = b_on_ab * c_on_ac - c_on_ab * b_on_ac;
