@@ -12,7 +12,9 @@ triple polygon_cross(const vec3 *points, uint32_t count);
  *
  * The polygon may be concave, repeat points, and touch itself, as an outline does that reaches its
  * holes by slits: the triangles cover it exactly. One that crosses itself or is far from flat still
- * gets its triangles, though some may overlap. */
+ * gets its triangles, though some may overlap.
+ *
+ * Past four points, the triangles are ears in the order of their clipping, with the tip second. */
 void polygon_triangulate(const vec3 *points, uint32_t count, uint32_t *triangles);
 
 #endif

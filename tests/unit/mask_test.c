@@ -1,6 +1,7 @@
 /* Objects made from pictures. */
 #include <png.h>
 
+#include "importer/bake/mask/patches.h"
 #include "importer/geometry/mesh.h"
 #include "tests/support/baking.h"
 #include "tests/support/scratch.h"
@@ -133,6 +134,44 @@ START_TEST(alpha_decides_where_there_is_any) {
     assert_contains(import_problems_text(import_mask("")), "[mask-all-solid]");
 }
 
+START_TEST(a_dithered_picture_is_filled_exactly) {
+    const size_t side = 48;
+    uint8_t *greys = ARENA_NEW(test_memory, uint8_t, side * side);
+    for (size_t i = 0; i < side * side; i++) {
+        greys[i] = (i + i / side) % 2 == 0 ? 0 : 255;
+    }
+    write_grey_png("a.png", greys, side, side);
+    const scene_mesh *mesh = closed_mesh_of(import_mask("pixel_size: 1, tolerance: 0"));
+    double area = 48 * 48 / 2.0 + 47 * 47 / 16.0; /* the pixels, and the necks between them */
+    double front_area = 0;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        triple first = mesh_corner(mesh, i, 0);
+        triple cross = triple_cross(triple_subtract(mesh_corner(mesh, i, 1), first),
+                                    triple_subtract(mesh_corner(mesh, i, 2), first));
+        front_area += fmax(cross.at[1], 0) / 2;
+    }
+    ck_assert_double_eq_tol(mesh_examine(mesh).volume, area, 1e-6);
+    ck_assert_double_eq_tol(front_area, area, 1e-6);
+}
+
+START_TEST(a_long_outline_is_divided_into_small_patches) {
+    region comb = {0};
+    ring outline = {0};
+    for (uint32_t i = 0; i < 10000; i++) {
+        ARRAY_PUSH(test_memory, &comb.points, (point2){i, i == 0 || i == 9999 ? 9 : i % 2});
+        ARRAY_PUSH(test_memory, &outline, i);
+    }
+    ARRAY_PUSH(test_memory, &comb.rings, outline);
+    region patches = divide_into_patches(test_memory, &comb);
+    double area = 0;
+    for (size_t i = 0; i < patches.rings.count; i++) {
+        ck_assert_uint_le(patches.rings.items[i].count, 400);
+        ck_assert_double_gt(ring_area(&patches, &patches.rings.items[i]), 0);
+        area += ring_area(&patches, &patches.rings.items[i]);
+    }
+    ck_assert_double_eq(area, ring_area(&comb, &outline));
+}
+
 static void assert_refused(const char *message) {
     const import_job *job = import_mask("");
     ck_assert(job->failed);
@@ -172,6 +211,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, it_stands_upright_in_any_space_and_target);
     tcase_add_test(tests, it_is_placed_and_baked_like_any_object);
     tcase_add_test(tests, alpha_decides_where_there_is_any);
+    tcase_add_test(tests, a_dithered_picture_is_filled_exactly);
+    tcase_add_test(tests, a_long_outline_is_divided_into_small_patches);
     tcase_add_test(tests, a_bad_image_is_explained);
     tcase_add_test(tests, images_have_limits);
 }

@@ -3,6 +3,7 @@
 
 #include "base/program/text.h"
 #include "importer/bake/mask/geos.h"
+#include "importer/bake/mask/patches.h"
 
 /* In pixels. Below this no corner of a traced outline would go. */
 #define LEAST_TOLERANCE 0.1
@@ -29,7 +30,8 @@ static region simplify(geos_session *geos, arena *memory, const region *traced, 
 
 static bool triangulate(geos_session *geos, arena *memory, silhouette *shape) {
     region joined = region_join_holes(memory, &shape->outlines);
-    GEOSGeometry *polygons = geos_from_region(geos, &joined);
+    region patches = divide_into_patches(memory, &joined);
+    GEOSGeometry *polygons = geos_from_region(geos, &patches);
     GEOSGeometry *triangles = geos->GEOSConstrainedDelaunayTriangulation_r(geos->context, polygons);
     if (triangles != NULL) {
         shape->triangles = geos_to_region(geos, memory, triangles);
