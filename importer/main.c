@@ -12,6 +12,8 @@
 
 #include "base/program/file.h"
 #include "base/program/path.h"
+#include "importer/bake/hull.h"
+#include "importer/bake/mask/geos.h"
 #include "importer/import.h"
 #include "importer/model/assimp/assimp.h"
 #include "importer_digest.h"
@@ -102,8 +104,9 @@ int main(int argument_count, char **arguments) {
     arena memory = {0};
     int status = EXIT_SUCCESS;
     if (argument_count == 2 && text_equal(arguments[1], "--version")) {
-        printf("stagedb-import %s %s assimp %s\n", STAGEDB_VERSION, IMPORTER_DIGEST,
-               assimp_version(&memory));
+        printf("stagedb-import %s %s assimp %s qhull %s geos %s\n", STAGEDB_VERSION,
+               IMPORTER_DIGEST, assimp_version(&memory), hull_library_version(),
+               geos_version(&memory));
     } else if (argument_count > 1 || isatty(STDIN_FILENO)) {
         fputs("stagedb-import is run by `stagedb build`; its only option is --version\n", stderr);
         status = 2;

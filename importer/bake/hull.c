@@ -148,3 +148,7 @@ plane hull_plane(const solid *hull, const solid_face *face) {
     }
     return side;
 }
+
+const char *hull_library_version(void) {
+    return qh_version;
+}

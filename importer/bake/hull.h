@@ -12,4 +12,6 @@ solid hull_of(arena *memory, const solid *shape, double thickness);
 /* The plane of one of a hull's faces, with none of that face's corners above it. */
 plane hull_plane(const solid *hull, const solid_face *face);
 
+const char *hull_library_version(void);
+
 #endif

@@ -1,8 +1,11 @@
 /* Baked colliders as a designer and a game meet them. */
+#include <geos_c.h>
 #include <stagedb/collision.h>
 #include <stagedb/pose.h>
 
+#include "importer/bake/hull.h"
 #include "tests/support/baking.h"
+#include "tests/support/rolling.h"
 #include "tests/support/scratch.h"
 
 enum {
@@ -91,10 +94,60 @@ START_TEST(the_whole_collides_until_it_is_broken) {
     stagedb_stage_close(stage);
 }
 
+static rolling roll_onto_broken_slab(const char *options, vec3 position, vec3 velocity) {
+    const fbx_mesh *slab = fbx_box(test_memory, (vec3){40, 8, 1});
+    const import_job *job = bake_mesh(test_memory, slab, options);
+    rolling game = rolling_start(&job->scene, ball_at(position, velocity));
+    ck_assert_int_eq(stagedb_pose_set_broken(game.pose, 0, true, NULL), STAGEDB_OK);
+    return game;
+}
+
+static const char *const FRACTURES[] = {"fracture: {pieces: 40}",
+                                        "fracture: {pieces: 40}, collider: convex"};
+
+START_TEST(a_ball_rolls_over_the_cracks_without_a_bump) {
+    rolling game = roll_onto_broken_slab(FRACTURES[_i], (vec3){-18, 0, 1}, (vec3){7, 0, 0});
+    uint32_t last = STAGEDB_NONE;
+    int fragment_count = 0;
+    for (int step = 0; step < 360; step++) {
+        roll(&game, 1, NO_PUSH);
+        ck_assert_float_eq_tol(game.state->position.z, 1, 1e-4F);
+        ck_assert(game.state->touching != STAGEDB_NONE && game.state->touching != 0);
+        fragment_count += game.state->touching != last;
+        last = game.state->touching;
+    }
+    ck_assert_int_gt(fragment_count, 5);
+    ck_assert_float_eq_tol(game.state->velocity.x, 5, 1e-3F);
+    ck_assert_float_eq_tol(game.state->velocity.y, 0, 1e-3F);
+    ck_assert_str_eq(rolling_events(&game), "");
+}
+
+START_TEST(a_ball_falls_once_the_fragments_under_it_are_gone) {
+    rolling game = roll_onto_broken_slab(FRACTURES[_i], (vec3){0, 0, 1}, (vec3){0, 0, 0});
+    roll(&game, 10, NO_PUSH);
+    ck_assert_float_eq_tol(game.state->position.z, 1, 1e-4F);
+    for (uint32_t fragment = 1; fragment <= 40; fragment++) {
+        ck_assert_int_eq(stagedb_pose_set_enabled(game.pose, fragment, false, NULL), STAGEDB_OK);
+    }
+    roll(&game, 60, NO_PUSH);
+    ck_assert_float_eq_tol(game.state->position.z, 1 - 9.80665F / 2, 1e-3F);
+}
+
+START_TEST(the_importers_version_names_its_geometry_libraries) {
+    const char *version =
+        run_ok(test_memory, "%s --version", build_path(test_memory, "stagedb-import"));
+    assert_contains(version, text_format(test_memory, " qhull %s ", hull_library_version()));
+    assert_contains(version, " geos " GEOS_VERSION " (libgeos_c.so.1.");
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_ball_rests_quietly_in_a_sealed_cave);
     tcase_add_test(tests, the_image_is_a_tracked_input);
     tcase_add_test(tests, a_problem_is_reported_at_its_option);
     tcase_add_test(tests, export_writes_the_quarrys_parts);
     tcase_add_test(tests, the_whole_collides_until_it_is_broken);
+    tcase_add_loop_test(tests, a_ball_rolls_over_the_cracks_without_a_bump, 0, COUNT_OF(FRACTURES));
+    tcase_add_loop_test(tests, a_ball_falls_once_the_fragments_under_it_are_gone, 0,
+                        COUNT_OF(FRACTURES));
+    tcase_add_test(tests, the_importers_version_names_its_geometry_libraries);
 }

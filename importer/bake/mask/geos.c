@@ -5,10 +5,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/program/path.h"
+#include "base/program/text.h"
+#include "geos_path.h"
+
 /* Its C interface has had this name since 2006, and only grows. */
 static const char LIBRARY[] = "libgeos_c.so.1";
 
 typedef ARRAY(GEOSGeometry *) geometry_list;
+
+/* The library can be upgraded under a finished build. The name of its file then says so. */
+const char *geos_version(arena *memory) {
+    const char *file = path_real(memory, GEOS_PATH);
+    return text_format(memory, "%s (%s)", GEOS_VERSION, file != NULL ? path_name(file) : LIBRARY);
+}
 
 static void note_failure(const char *message, void *session) {
     geos_session *geos = session;

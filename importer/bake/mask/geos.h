@@ -35,6 +35,9 @@ typedef struct geos_session {
 #undef DECLARE_CALL
 } geos_session;
 
+/* Does not load the library. */
+const char *geos_version(arena *memory);
+
 /* The session must stay where it is until it is closed. False fills in its `failure`. */
 bool geos_open(geos_session *geos);
 void geos_close(geos_session *geos);
