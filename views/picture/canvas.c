@@ -50,18 +50,28 @@ static gradient gradient_through(const gradient weights[3], float a, float b, fl
                       (b - a) * weights[1].along_y + (c - a) * weights[2].along_y};
 }
 
-/* Narrows a row, given as offsets, to where no weight is negative. */
-static void clip_row(const gradient weights[3], float y, float *left, float *right) {
+/* An edge as the x at which it crosses each row, in offsets. It bounds rows on one side, and is
+ * out of the way on the other. */
+typedef struct edge_bound {
+    float left, right, along_y;
+} edge_bound;
+
+/* A level edge bounds no row: the triangle's range already ends there. */
+static edge_bound bound_of(gradient weight) {
+    if (weight.along_x == 0) {
+        return (edge_bound){-FLT_MAX, FLT_MAX, 0};
+    }
+    float steepness = fabsf(weight.along_x) + fabsf(weight.along_y);
+    float start = -(weight.start + OVERLAP * steepness) / weight.along_x;
+    bool is_left = weight.along_x > 0;
+    return (edge_bound){is_left ? start : -FLT_MAX, is_left ? FLT_MAX : start,
+                        -weight.along_y / weight.along_x};
+}
+
+static void clip_row(const edge_bound edges[3], float y, float *left, float *right) {
     for (int i = 0; i < 3; i++) {
-        float steepness = fabsf(weights[i].along_x) + fabsf(weights[i].along_y);
-        float weight = gradient_at(weights[i], 0, y) + OVERLAP * steepness;
-        if (weights[i].along_x > 0) {
-            *left = float_max(*left, -weight / weights[i].along_x);
-        } else if (weights[i].along_x < 0) {
-            *right = float_min(*right, -weight / weights[i].along_x);
-        } else if (weight < 0) {
-            *right = *left;
-        }
+        *left = float_max(edges[i].left + edges[i].along_y * y, *left);
+        *right = float_min(edges[i].right + edges[i].along_y * y, *right);
     }
 }
 
@@ -79,23 +89,43 @@ typedef struct triangle_fill {
     vec3 origin; /* the first corner, less half a sample */
     gradient depth, brightness, sun_share;
     paint surface;
+    bool is_flat; /* as most are, and then every sample is `flat` */
+    sample flat;
 } triangle_fill;
 
-static void fill_row(canvas *target, const triangle_fill *fill, int row, int left, int right) {
-    size_t first = (size_t)row * (size_t)target->width;
-    float y = (float)row - fill->origin.y;
-    int step = fill->surface.is_see_through ? 2 : 1;
-    for (int column = left + (left + row) % step; column < right; column += step) {
-        float x = (float)column - fill->origin.x;
-        float z = gradient_at(fill->depth, x, y);
-        size_t index = first + (size_t)column;
-        if (z > target->depths[index]) {
-            target->depths[index] = z;
-            if (target->samples != NULL) {
-                target->samples[index] =
-                    shade(fill->surface.base, gradient_at(fill->brightness, x, y),
-                          gradient_at(fill->sun_share, x, y));
-            }
+static void light_fill(triangle_fill *fill, const gradient weights[3], const lighting lights[3]) {
+    fill->brightness =
+        gradient_through(weights, lights[0].brightness, lights[1].brightness, lights[2].brightness);
+    fill->sun_share =
+        gradient_through(weights, lights[0].sun_share, lights[1].sun_share, lights[2].sun_share);
+    fill->is_flat = fill->brightness.along_x == 0 && fill->brightness.along_y == 0;
+    fill->flat = shade(fill->surface.base, lights[0].brightness, lights[0].sun_share);
+}
+
+static void fill_depth_row(canvas *target, triangle_fill fill, int row, int left, int right) {
+    float *depths = &target->depths[(size_t)row * (size_t)target->width];
+    float y = (float)row - fill.origin.y;
+    for (int column = left; column < right; column++) {
+        float z = gradient_at(fill.depth, (float)column - fill.origin.x, y);
+        depths[column] = float_max(z, depths[column]);
+    }
+}
+
+/* `fill` is a copy, so that the compiler need not read it again after each store. */
+static void fill_color_row(canvas *target, triangle_fill fill, int row, int left, int right) {
+    float *depths = &target->depths[(size_t)row * (size_t)target->width];
+    sample *samples = &target->samples[(size_t)row * (size_t)target->width];
+    float y = (float)row - fill.origin.y;
+    int skipped = fill.surface.is_see_through ? 1 : 0;
+    for (int column = left + ((left + row) & skipped); column < right; column += 1 + skipped) {
+        float x = (float)column - fill.origin.x;
+        float z = gradient_at(fill.depth, x, y);
+        if (z > depths[column]) {
+            depths[column] = z;
+            samples[column] = fill.is_flat
+                                  ? fill.flat
+                                  : shade(fill.surface.base, gradient_at(fill.brightness, x, y),
+                                          gradient_at(fill.sun_share, x, y));
         }
     }
 }
@@ -111,16 +141,19 @@ void canvas_fill_triangle(canvas *target, const vec3 corners[3], sample_range ra
     triangle_fill fill = {vec3_subtract(corners[0], (vec3){0.5F, 0.5F, 0}), .surface = surface};
     fill.depth = gradient_through(weights, corners[0].z, corners[1].z, corners[2].z);
     if (target->samples != NULL) {
-        fill.brightness = gradient_through(weights, lights[0].brightness, lights[1].brightness,
-                                           lights[2].brightness);
-        fill.sun_share = gradient_through(weights, lights[0].sun_share, lights[1].sun_share,
-                                          lights[2].sun_share);
+        light_fill(&fill, weights, lights);
     }
+    const edge_bound edges[3] = {bound_of(weights[0]), bound_of(weights[1]), bound_of(weights[2])};
     for (int row = range.top; row < range.bottom; row++) {
         float left = (float)range.left - corners[0].x, right = (float)range.right - corners[0].x;
-        clip_row(weights, (float)row - fill.origin.y, &left, &right);
-        fill_row(target, &fill, row, sample_after(left + corners[0].x, range.right),
-                 sample_after(right + corners[0].x, range.right));
+        clip_row(edges, (float)row - fill.origin.y, &left, &right);
+        int first = sample_after(left + corners[0].x, range.right);
+        int end = sample_after(right + corners[0].x, range.right);
+        if (target->samples != NULL) {
+            fill_color_row(target, fill, row, first, end);
+        } else {
+            fill_depth_row(target, fill, row, first, end);
+        }
     }
 }
 
