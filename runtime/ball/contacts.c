@@ -27,6 +27,7 @@ typedef struct collision {
     candidates nearby;
     size_t hit_count;
     tangent_plane planes[MOST_PLANES]; /* of the first hits */
+    support supports[MOST_PLANES];     /* of the same */
     precise anchor;   /* the ball's start, carried by the first object that it hit */
     bool is_squeezed; /* it has hit objects that move against each other */
 } collision;
@@ -120,12 +121,13 @@ static bool touches_rim(const ball_step *step, const candidate *triangle, touch 
 static void hit(collision *state, uint32_t object, tangent_plane plane) {
     ball_step *step = state->step;
     precise center = precise_add_scaled(plane.point, plane.normal, step->radius);
-    respond_to_hit(step, object, center, plane.normal);
+    support surface = respond_to_hit(step, object, center, plane.normal);
     precise anchor = simulation_carry(step->simulation, object, step->start);
     state->anchor = state->hit_count == 0 ? anchor : state->anchor;
     state->is_squeezed = state->is_squeezed || !precise_equal(anchor, state->anchor);
     if (state->hit_count < MOST_PLANES) {
         state->planes[state->hit_count] = plane;
+        state->supports[state->hit_count] = surface;
     }
     state->hit_count++;
 }
@@ -234,5 +236,7 @@ void contacts_resolve(ball_step *step) {
     pass(&state, 0, try_rim);
     if (state.hit_count > 0 && !state.is_squeezed) {
         pass(&state, 0, undo_breakthrough);
+        size_t count = state.hit_count < MOST_PLANES ? state.hit_count : MOST_PLANES;
+        settle_on_supports(step, state.supports, count);
     }
 }

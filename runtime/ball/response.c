@@ -8,6 +8,13 @@
 /* In metres a second. Without it a ball would make ever smaller hops, and never rest. */
 #define SLOWEST_BOUNCE 0.5
 
+/* In metres a second. Settling ends once no support changes the velocity by more. */
+#define SETTLED_SPEED 1e-6
+
+enum {
+    MOST_SETTLING_ROUNDS = 64,
+};
+
 /* How fast the ball was closing in when it touched, or 0 if that is too slow to bounce.
  *
  * It has gone on accelerating over the depth that it then sank, and bouncing with that speed too
@@ -27,37 +34,82 @@ static double impact_speed(const ball_step *step, precise surface_velocity, prec
     return closing > 0 && squared > slowest * slowest ? sqrt(squared) : 0;
 }
 
-/* Coulomb's law: the impulse that would stop the slipping, as far as `grip` allows. */
-static void apply_friction(const ball_step *step, precise surface_velocity, precise normal,
-                           double grip) {
+static double closing_speed(const ball_step *step, const support *surface) {
+    return precise_dot(precise_subtract(surface->surface_velocity, step->ball->velocity),
+                       surface->normal);
+}
+
+/* Raises or lowers the surface's push to `push`. Its drag then follows Coulomb's law: it is what
+ * would stop the slipping, as far as the push allows. */
+static void press(const ball_step *step, support *surface, double push) {
     stagedb_ball *ball = step->ball;
-    precise arm = precise_scale(normal, -step->radius);
+    ball->velocity = precise_add_scaled(ball->velocity, surface->normal, push - surface->push);
+    surface->push = push;
+
+    precise arm = precise_scale(surface->normal, -step->radius);
     precise skin_velocity = precise_add(ball->velocity, precise_cross(ball->spin, arm));
-    precise slip = precise_across(precise_subtract(skin_velocity, surface_velocity), normal);
-    precise impulse = precise_limit(precise_scale(slip, -INERTIA / (1 + INERTIA)), grip);
+    precise slip =
+        precise_across(precise_subtract(skin_velocity, surface->surface_velocity), surface->normal);
+    precise drag = precise_limit(precise_add_scaled(surface->drag, slip, -INERTIA / (1 + INERTIA)),
+                                 push * surface->friction);
+    precise impulse = precise_subtract(drag, surface->drag);
     ball->velocity = precise_add(ball->velocity, impulse);
     ball->spin = precise_add_scaled(ball->spin, precise_cross(arm, impulse),
                                     1 / (INERTIA * step->radius * step->radius));
+    surface->drag = drag;
 }
 
-void respond_to_hit(ball_step *step, uint32_t object, precise center, precise normal) {
+support respond_to_hit(ball_step *step, uint32_t object, precise center, precise normal) {
     stagedb_ball *ball = step->ball;
-    const stagedb_object *surface = &step->simulation->pose->stage->objects[object].record;
+    const stagedb_object *record = &step->simulation->pose->stage->objects[object].record;
     double depth = precise_dot(precise_subtract(center, ball->position), normal);
     ball->position = center;
     ball->state.touching = object;
 
     precise contact = precise_add_scaled(center, normal, -step->radius);
-    precise surface_velocity = simulation_velocity_at(step->simulation, object, contact);
-    double closing = precise_dot(precise_subtract(surface_velocity, ball->velocity), normal);
+    support surface = {
+        .normal = normal,
+        .surface_velocity = simulation_velocity_at(step->simulation, object, contact),
+        .friction = record->friction,
+    };
+    double closing = closing_speed(step, &surface);
     if (closing <= 0) {
-        return;
+        return surface;
     }
-    double impact = impact_speed(step, surface_velocity, normal, depth);
-    double impulse = closing + impact * surface->restitution + surface->bumper;
-    ball->velocity = precise_add_scaled(ball->velocity, normal, impulse);
-    apply_friction(step, surface_velocity, normal, impulse * surface->friction);
-    if (impact > 0 || surface->bumper > 0) {
+    double impact = impact_speed(step, surface.surface_velocity, normal, depth);
+    press(step, &surface, closing + impact * record->restitution + record->bumper);
+    surface.has_bounced = impact > 0 || record->bumper > 0;
+    if (surface.has_bounced) {
         ball_step_report(step, (stagedb_event){STAGEDB_EVENT_HIT, object, (float)closing});
+    }
+    return surface;
+}
+
+static bool is_nearly_at_rest(const ball_step *step, const support *supports, size_t count) {
+    double slow = SLOWEST_BOUNCE * step->simulation->frame->units_per_metre;
+    for (size_t i = 0; i < count; i++) {
+        precise relative = precise_subtract(step->ball->velocity, supports[i].surface_velocity);
+        if (supports[i].has_bounced || !precise_is_within(relative, slow)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Each hit undoes some of those before it, which would leave a ball in a groove sinking and turning
+ * for ever. Going round them again (Catto's sequential impulses) finds what suits them all. */
+void settle_on_supports(const ball_step *step, support *supports, size_t count) {
+    stagedb_ball *ball = step->ball;
+    double negligible = SETTLED_SPEED * step->simulation->frame->units_per_metre;
+    bool is_settled = count < 2 || !is_nearly_at_rest(step, supports, count);
+    for (int round = 0; round < MOST_SETTLING_ROUNDS && !is_settled; round++) {
+        is_settled = true;
+        for (support *surface = supports; surface < supports + count; surface++) {
+            precise before = ball->velocity;
+            press(step, surface, double_max(surface->push + closing_speed(step, surface), 0));
+            is_settled = is_settled &&
+                         precise_is_within(precise_subtract(ball->velocity, before), negligible);
+        }
+        ball->work += count;
     }
 }

@@ -4,8 +4,21 @@
 
 #include "runtime/ball/ball.h"
 
+/* What one surface has done to the ball in this step. Impulses are for each unit of its mass. */
+typedef struct support {
+    precise normal;
+    precise surface_velocity;
+    double friction;
+    double push;  /* along the normal */
+    precise drag; /* across it */
+    bool has_bounced;
+} support;
+
 /* Moves the ball to `center`, where it touches the object, and changes its velocity and spin.
  * `normal` has unit length, and points from the contact to the centre. */
-void respond_to_hit(ball_step *step, uint32_t object, precise center, precise normal);
+support respond_to_hit(ball_step *step, uint32_t object, precise center, precise normal);
+
+/* Shares a slow ball's weight between the surfaces that it has hit, so that it can lie still. */
+void settle_on_supports(const ball_step *step, support *supports, size_t count);
 
 #endif

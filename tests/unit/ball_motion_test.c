@@ -245,7 +245,41 @@ START_TEST(circles_on_a_turntable_that_a_controller_turns) {
 }
 END_TEST
 
+/* A pit with this many sides, each of which rises by `slope`. Two make a groove. */
+static scene *pit(int sides, float slope, float friction) {
+    scene *source = build_scene(test_memory);
+    for (int i = 0; i < sides; i++) {
+        float angle = (float)(2 * M_PI * i / sides);
+        vec3 top = {4 * cosf(angle), 4 * sinf(angle), 4 * slope};
+        vec3 along = {-9 * sinf(angle), 9 * cosf(angle), 0};
+        const vec3 corners[] = {vec3_scale(along, -1), top, along};
+        uint32_t side = build_object(source, "Side", build_triangles(source, corners, 1));
+        source->objects.items[side].friction = friction;
+    }
+    return source;
+}
+
+START_TEST(lies_still_between_several_surfaces) {
+    static const struct {
+        int sides;
+        float slope, friction;
+    } pits[] = {{2, 0.2F, 0.6F}, {2, 1, 0.6F}, {2, 5, 0.6F},
+                {2, 5, 0},       {3, 1, 0.6F}, {12, 1.5F, 1}};
+    float height = 0.5F * hypotf(1, pits[_i].slope);
+    rolling game = rolling_start(pit(pits[_i].sides, pits[_i].slope, pits[_i].friction),
+                                 ball_at((vec3){0, 0, height + 0.01F}, STILL));
+    roll(&game, 300, NO_PUSH);
+    for (int step = 0; step < 20; step++) {
+        roll(&game, 1, NO_PUSH);
+        assert_near(game.state->position.z, height, 0.01);
+        assert_near(vec3_length(game.state->velocity), 0, 1e-4);
+        assert_near(vec3_length(game.state->spin), 0, 1e-3);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, lies_still_between_several_surfaces, 0, 6);
     tcase_add_test(tests, falls_freely_along_a_parabola);
     tcase_add_loop_test(tests, bounces_to_the_squared_restitution_of_its_height, 0, 6);
     tcase_add_test(tests, by_default_bounces_a_little_and_then_lies_still);
