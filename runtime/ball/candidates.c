@@ -11,8 +11,6 @@
 /* Reading a triangle takes about as long as a query takes to pass over this many. */
 #define READING_COST 16
 
-#define NO_MORE_KEYS UINT64_MAX
-
 void candidates_start(candidates *list, ball_step *step) {
     list->step = step;
     list->crowded_object = STAGEDB_NONE;

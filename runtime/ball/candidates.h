@@ -5,6 +5,8 @@
 
 #include "runtime/ball/ball.h"
 
+#define NO_MORE_KEYS UINT64_MAX
+
 enum {
     CANDIDATES_AT_ONCE = 96,
 };

@@ -145,7 +145,8 @@ static tangent_plane first_touch(const ball_step *step, const candidate *triangl
 }
 
 /* The triangle that the centre crosses first, or else the lowest id. The pass over faces begins
- * there, since a ball that is stopped on its way never meets what lies further on. */
+ * there, since a ball that is stopped on its way never meets what lies further on. The lower ids
+ * come last, where it has stopped. */
 static uint64_t first_obstacle(collision *state) {
     uint64_t first = 0;
     double earliest = NOT_CROSSED;
@@ -218,8 +219,12 @@ static void undo_breakthrough(collision *state, const candidate *triangle) {
 
 typedef void triangle_trial(collision *state, const candidate *triangle);
 
-static void pass(collision *state, uint64_t key, triangle_trial *try_triangle) {
-    for (const candidate *triangle; (triangle = candidates_next(&state->nearby, key)) != NULL;) {
+static void pass(collision *state, uint64_t key, uint64_t end_key, triangle_trial *try_triangle) {
+    while (key < end_key) {
+        const candidate *triangle = candidates_next(&state->nearby, key);
+        if (triangle == NULL || triangle->key >= end_key) {
+            return;
+        }
         key = triangle->key + 1;
         try_triangle(state, triangle);
     }
@@ -232,10 +237,12 @@ void contacts_resolve(ball_step *step) {
     state.is_squeezed = false;
     candidates_start(&state.nearby, step);
     step->ball->state.touching = STAGEDB_NONE;
-    pass(&state, first_obstacle(&state), try_face);
-    pass(&state, 0, try_rim);
+    uint64_t first = first_obstacle(&state);
+    pass(&state, first, NO_MORE_KEYS, try_face);
+    pass(&state, 0, first, try_face);
+    pass(&state, 0, NO_MORE_KEYS, try_rim);
     if (state.hit_count > 0 && !state.is_squeezed) {
-        pass(&state, 0, undo_breakthrough);
+        pass(&state, 0, NO_MORE_KEYS, undo_breakthrough);
         size_t count = state.hit_count < MOST_PLANES ? state.hit_count : MOST_PLANES;
         settle_on_supports(step, state.supports, count);
     }

@@ -193,6 +193,23 @@ START_TEST(a_squeezed_ball_goes_through_steadily) {
 }
 END_TEST
 
+/* It meets the wall first, and has sunk deep into the floor by then, beside a seam. */
+START_TEST(a_shot_into_a_corner_feels_no_seam_in_the_floor) {
+    scene *source = build_scene(test_memory);
+    build_block(source, "Under", (vec3){-0.2F, 0, -0.5F}, (vec3){1, 8, 1});
+    build_block(source, "Beside", (vec3){-4.7F, 0, -0.5F}, (vec3){8, 8, 1});
+    build_wall(source);
+    for (size_t i = 0; i < source->objects.count; i++) {
+        source->objects.items[i].friction = 0;
+    }
+    rolling game = rolling_start(source, weightless((vec3){-1.5F, 1, 0.55F}, (vec3){120, 0, -24}));
+    roll(&game, 2, NO_PUSH);
+    ck_assert_str_eq(rolling_events(&game), "hit Wall, hit Under");
+    ck_assert_float_eq_tol(game.state->velocity.x, -0.3F * 120, 1e-3F);
+    ck_assert_float_eq_tol(game.state->velocity.z, 0.3F * 24, 1e-3F);
+}
+END_TEST
+
 START_TEST(meets_only_what_is_there_and_on_its_layers) {
     scene *source = build_scene(test_memory);
     const char *const names[] = {"OtherLayer", "SwitchedOff", "Crate"};
@@ -311,6 +328,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, runs_on_two_rails_past_their_joints);
     tcase_add_test(tests, a_real_step_is_felt);
     tcase_add_loop_test(tests, a_squeezed_ball_goes_through_steadily, 0, 2);
+    tcase_add_test(tests, a_shot_into_a_corner_feels_no_seam_in_the_floor);
     tcase_add_test(tests, meets_only_what_is_there_and_on_its_layers);
     tcase_add_loop_test(tests, a_step_equals_one_that_tries_every_triangle, 0, 3);
     tcase_add_test(tests, so_it_does_with_thousands_of_triangles_in_the_ball);

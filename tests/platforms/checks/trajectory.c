@@ -9,17 +9,20 @@
 #include "tests/platforms/platform.h"
 
 enum {
-    BALLS = 6,
+    BALLS = 7,
     STEPS = 1200,
     EVENTS = 16,
 };
 
 static stagedb_ball *create_ball(const stagedb_simulation *simulation, int number) {
-    static const float radii[BALLS] = {0, 0.1F, 0.5F, 1.5F, 0.3F, 0.5F};
-    static const float speeds[BALLS] = {0, 3, -10, 20, -150, 1000};
+    static const float radii[BALLS] = {0, 0.1F, 0.5F, 1.5F, 0.3F, 0.5F, 3};
+    static const float speeds[BALLS] = {0, 3, -10, 20, -150, 1000, 0};
     stagedb_ball_options options = STAGEDB_BALL_OPTIONS_INIT;
     options.radius = radii[number];
     options.velocity = (stagedb_vec3){speeds[number], speeds[number] / 3, speeds[number] / -5};
+    if (number == BALLS - 1) {
+        options.push = 0; /* so that it comes to rest in a hollow */
+    }
     stagedb_ball *ball = NULL;
     stagedb_ball_create(simulation, &options, &ball, NULL);
     return ball;
@@ -73,4 +76,4 @@ static uint64_t hash_trajectories(stagedb_pose *pose) {
     return hash;
 }
 
-const platform_check trajectory_check = {hash_trajectories, UINT64_C(0xc5d2c65c2cd05aef)};
+const platform_check trajectory_check = {hash_trajectories, UINT64_C(0xcfbf10aae66ddf08)};
