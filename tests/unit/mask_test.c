@@ -200,7 +200,14 @@ START_TEST(images_have_limits) {
         greys[i] = (i + i / side) % 2 == 0 ? 0 : 255;
     }
     write_grey_png("a.png", greys, side, side);
-    assert_refused("corners; remove its noise");
+    assert_refused("limit of 50000 shapes and holes; remove its noise");
+    for (size_t i = 0; i < 2 * side * side; i++) {
+        size_t x = i % side;
+        size_t y = i / side;
+        greys[i] = x % 4 == 0 || (x % 4 == 1 && y % 2 == 0) ? 0 : 255; /* upright saws */
+    }
+    write_grey_png("a.png", greys, side, 2 * side);
+    assert_refused("limit of 1000000 corners; remove its noise");
 }
 
 void add_tests(TCase *tests) {

@@ -51,10 +51,12 @@ static bool read_bitmap(mask_maker *work, bitmap *image) {
 static bool find_silhouette(mask_maker *work, bitmap *image, silhouette *shape) {
     region traced;
     if (!trace_outlines(&work->scratch, image, &traced)) {
+        bool is_by_count = traced.rings.count > MOST_MASK_OUTLINES;
         return import_report(work->job, CODE_MASK_TOO_LARGE, work->place,
-                             "the outlines in the image '%s' have more than the limit of %d "
-                             "corners; remove its noise and dithering, or scale it down",
-                             work->written, MOST_MASK_CORNERS);
+                             "the image '%s' has more than the limit of %d %s; remove its noise "
+                             "and dithering, or scale it down",
+                             work->written, is_by_count ? MOST_MASK_OUTLINES : MOST_MASK_CORNERS,
+                             is_by_count ? "shapes and holes" : "corners");
     }
     if (traced.rings.count == 0) {
         return import_report(work->job, CODE_MASK_EMPTY, work->place,

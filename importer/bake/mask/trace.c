@@ -73,7 +73,8 @@ bool trace_outlines(arena *memory, bitmap *image, region *outlines) {
         for (int x = 0; x < image->width; x++) {
             if (below[x] == 0 && row[x] == SOLID) {
                 trace_ring(memory, image, outlines, x, y);
-                if (outlines->points.count > MOST_MASK_CORNERS) {
+                if (outlines->points.count > MOST_MASK_CORNERS ||
+                    outlines->rings.count > MOST_MASK_OUTLINES) {
                     return false;
                 }
             }

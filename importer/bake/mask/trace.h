@@ -7,10 +7,11 @@
 
 enum {
     MOST_MASK_CORNERS = 1000000,
+    MOST_MASK_OUTLINES = 50000,
 };
 
 /* In pixels from the lower left corner. No outline touches itself or another. It leaves marks in
- * the bitmap, and gives false once there are more than MOST_MASK_CORNERS. */
+ * the bitmap, and gives false once there are more corners or outlines than the limits. */
 bool trace_outlines(arena *memory, bitmap *image, region *outlines);
 
 #endif
