@@ -47,6 +47,7 @@ bool build_run_sync(build_run *run) {
         .folder = call->folder,
         .store = call->store,
         .jobs = (int)option_integer(call, "jobs", 0),
+        .lists_all_problems = call->json || run->is_strict,
         .listener = {.event = keep_event,
                      .progress = show_progress,
                      .notice = show_notice,
@@ -79,9 +80,7 @@ void build_run_print(build_run *run) {
         puts(run->lines.items[i]);
     }
     fflush(stdout);
-    for (size_t i = 0; i < report->problem_count; i++) {
-        stored_problem_print(&report->problems[i], run->is_strict);
-    }
+    report_problems_print(report, run->is_strict);
     if (!run->call->json) {
         printf("%zu imported, %zu reused, %zu unchanged, %zu removed, %zu failed\n",
                report->imported, report->reused, count_unchanged(report), report->removed,

@@ -92,8 +92,16 @@ size_t ledger_count_failed(database *db) {
     return (size_t)model_count(db, &ledger_source_model, SQL("WHERE has_failed = 1"));
 }
 
-ledger_diagnostic *ledger_select_diagnostics(database *db, arena *memory, size_t *count) {
-    return model_select(db, &ledger_diagnostic_model, SQL("ORDER BY source, position"), memory,
+text_span ledger_failed_paths(database *db, arena *memory) {
+    return database_texts(db, SQL("SELECT path FROM ledger_source WHERE has_failed = 1 ORDER BY 1"),
+                          memory);
+}
+
+ledger_diagnostic *ledger_select_diagnostics(database *db, const char *source, arena *memory,
+                                             size_t *count) {
+    sql of_one = SQL("WHERE source = ? ORDER BY position", source);
+    sql of_all = SQL("ORDER BY source, position");
+    return model_select(db, &ledger_diagnostic_model, source != NULL ? of_one : of_all, memory,
                         count);
 }
 

@@ -88,8 +88,11 @@ void ledger_wake_all(database *db);
 
 size_t ledger_count_failed(database *db);
 
-/* All of them, in the order of their sources' paths. */
-ledger_diagnostic *ledger_select_diagnostics(database *db, arena *memory, size_t *count);
+text_span ledger_failed_paths(database *db, arena *memory);
+
+/* Those of one source, or with NULL all of them, in the order of their sources' paths. */
+ledger_diagnostic *ledger_select_diagnostics(database *db, const char *source, arena *memory,
+                                             size_t *count);
 
 /* NULL if it was never set. */
 const char *ledger_get_fact(database *db, const char *name, arena *memory);

@@ -64,9 +64,6 @@ void database_begin(database *db);
 /* Commits what was begun, or rolls it back if anything has failed and reports the first failure. */
 stagedb_status database_commit(database *db, stagedb_error *error);
 
-/* Undoes the transaction, if there is one, and forgets any failure. */
-void database_rollback(database *db);
-
 /* Reports the first failure. Outside a transaction that clears it. */
 stagedb_status database_check(database *db, stagedb_error *error);
 

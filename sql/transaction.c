@@ -87,11 +87,6 @@ stagedb_status database_commit(database *db, stagedb_error *error) {
     return database_check(db, error);
 }
 
-void database_rollback(database *db) {
-    end_transaction(db);
-    db->failure.status = STAGEDB_OK;
-}
-
 void database_copy_to(database *db, const char *path) {
     database_run(db, SQL("VACUUM INTO ?", path));
 }

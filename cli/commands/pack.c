@@ -62,9 +62,7 @@ static exit_status pack_store(const invocation *call, database *store, const syn
     if (problems.list.count == 0) {
         return write_pack(call, store, &chosen);
     }
-    for (size_t i = 0; i < built->problem_count; i++) {
-        stored_problem_print(&built->problems[i], false);
-    }
+    report_problems_print(built, false);
     for (size_t i = 0; i < problems.list.count; i++) {
         diagnostic_print(stderr, &problems.list.items[i], SEVERITY_ERROR);
     }

@@ -19,15 +19,14 @@ static void read_tables(database *db, arena *memory, store_status *found) {
     found->stage_count = (size_t)model_count(db, &stage_model, ALL_ROWS);
     found->stale =
         database_texts(db, SQL("SELECT id FROM stages WHERE is_stale ORDER BY id"), memory);
-    found->failed = database_texts(
-        db, SQL("SELECT path FROM ledger_source WHERE has_failed = 1 ORDER BY 1"), memory);
+    found->failed = ledger_failed_paths(db, memory);
     found->pending = database_texts(
         db, SQL("SELECT path FROM ledger_source WHERE is_pending = 1 ORDER BY 1"), memory);
     found->warned = database_texts(
         db,
         SQL("SELECT DISTINCT source FROM ledger_diagnostic WHERE severity = 'warning' ORDER BY 1"),
         memory);
-    found->problems = ledger_select_diagnostics(db, memory, &found->problem_count);
+    found->problems = ledger_select_diagnostics(db, NULL, memory, &found->problem_count);
 }
 
 static stagedb_status read_status(const invocation *call, store_status *found,

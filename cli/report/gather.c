@@ -27,7 +27,8 @@ static stagedb_status read_problems(const invocation *call, map *troubled, stage
     size_t count = 0;
     const ledger_diagnostic *problems = NULL;
     if (status == STAGEDB_OK) {
-        problems = catalog_is_pack(db) ? NULL : ledger_select_diagnostics(db, call->memory, &count);
+        problems =
+            catalog_is_pack(db) ? NULL : ledger_select_diagnostics(db, NULL, call->memory, &count);
         status = database_check(db, error);
     }
     database_close(db);

@@ -2,6 +2,7 @@
 #include "daemon/pipeline/audit.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/program/file.h"
@@ -51,7 +52,7 @@ static void wake_stage(sync_state *sync, const store_file *use) {
     sync->report->missing++;
 }
 
-void audit_find_missing(sync_state *sync) {
+static void compare_with_listings(sync_state *sync) {
     /* One listing of each folder is several times quicker than asking for each file. */
     arena scratch = {0};
     map present = {0};
@@ -69,4 +70,17 @@ void audit_find_missing(sync_state *sync) {
         }
     }
     arena_release(&scratch);
+}
+
+void audit_find_missing(sync_state *sync) {
+    /* No file can have gone from folders whose stamps are as they were at the last audit. */
+    const char *stamp = text_format(sync->memory, "%" PRId64, sync->store.seal.folders);
+    if (!sync->store.catalog_was_disturbed &&
+        text_equal(stamp, ledger_get_fact(sync->db, "audited folders", sync->memory))) {
+        return;
+    }
+    compare_with_listings(sync);
+    if (sync->report->missing == 0) {
+        ledger_set_fact(sync->db, "audited folders", stamp);
+    }
 }

@@ -105,9 +105,8 @@ static void queue_event(sync_state *sync, const work *item, event_kind kind,
         .path = item->path,
         .reason = item->was_imported ? import_reason(sync, item, before) : NULL,
     };
-    event.problems = model_select(sync->db, &ledger_diagnostic_model,
-                                  SQL("WHERE source = ? ORDER BY position", item->path),
-                                  sync->memory, &event.problem_count);
+    event.problems =
+        ledger_select_diagnostics(sync->db, item->path, sync->memory, &event.problem_count);
     ARRAY_PUSH(sync->memory, &sync->events, event);
     if (!item->is_course && (kind == EVENT_ADDED || kind == EVENT_UPDATED)) {
         sync->report->published++;

@@ -107,13 +107,13 @@ static source_verdict read_config(sync_state *sync, work *item) {
                           &item->problems);
     }
     item->has_config = true;
-    source_find_models(sync, item);
-    if (item->config.is_foreign && item->claims.count == 0) {
+    if (item->config.is_foreign && !source_has_model_beside(sync, item)) {
         item->problems = (diagnostics){.memory = &item->memory};
         diagnostics_add(&item->problems, CODE_FOREIGN_YAML, item->path, WHOLE_FILE,
                         "this has no model and none of a stage's keys; if it is another "
                         "program's, add it to `ignore` in " PROJECT_FILE_NAME);
     } else {
+        source_find_models(sync, item);
         choose_id(item, &item->config.id);
     }
     return SOURCE_READ;

@@ -47,24 +47,34 @@ static text_list not_ignored(const sync_state *sync, work *item, text_list paths
     return kept;
 }
 
-/* "; did you mean ...?" among the models in the folder where `path` would be. */
-static const char *suggest_model(sync_state *sync, work *item, const char *path) {
-    work_subscribe(item, TOPIC_LISTING);
-    const char *folder = path_folder(&item->memory, path);
+/* Listed once in a sync, since a whole folder of configs may be missing their models. */
+static const text_list *model_names_in(sync_state *sync, const char *folder) {
+    text_list *names = map_get(&sync->model_names, folder);
+    if (names != NULL) {
+        return names;
+    }
+    names = ARENA_NEW(sync->memory, text_list, 1);
+    map_put(sync->memory, &sync->model_names, text_copy(sync->memory, folder), names);
     sql in_folder = SQL("WHERE path > ?1 || '/' AND path < ?1 || '0' ORDER BY path", folder);
     cursor rows =
         model_scan(sync->db, &ledger_file_model, folder[0] != '\0' ? in_folder : ALL_ROWS);
-    arena scratch = {0};
-    text_list names = {0};
     for (ledger_file file; cursor_next(&rows, &file);) {
         const char *name = path_below(folder, file.path);
         if (name == path_name(file.path) && name_role_of(name) == NAME_MODEL) {
-            ARRAY_PUSH(&scratch, &names, text_copy(&scratch, name));
+            ARRAY_PUSH(sync->memory, names, text_copy(sync->memory, name));
         }
     }
-    const char *hint = text_did_you_mean(&item->memory, path_name(path), names.items, names.count);
-    arena_release(&scratch);
-    return hint;
+    return names;
+}
+
+/* "; did you mean ...?" among the models in the folder where `path` would be. */
+static const char *suggest_model(sync_state *sync, work *item, const char *path) {
+    /* Among more, some name is always near, and the search would make a build quadratic. */
+    const size_t most_candidates = 500;
+    work_subscribe(item, TOPIC_LISTING);
+    const text_list *names = model_names_in(sync, path_folder(&item->memory, path));
+    size_t count = names->count <= most_candidates ? names->count : 0;
+    return text_did_you_mean(&item->memory, path_name(path), names->items, count);
 }
 
 static void use_named_model(sync_state *sync, work *item, const config_text *written) {
@@ -147,4 +157,8 @@ void source_use_own_model(sync_state *sync, work *item) {
 
 bool source_has_config_beside(sync_state *sync, work *item) {
     return not_ignored(sync, item, namesakes(sync, item, NAME_CONFIG)).count > 0;
+}
+
+bool source_has_model_beside(sync_state *sync, work *item) {
+    return namesakes(sync, item, NAME_MODEL).count > 0;
 }

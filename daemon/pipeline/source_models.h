@@ -11,5 +11,6 @@ void source_find_models(sync_state *sync, work *item);
 void source_use_own_model(sync_state *sync, work *item);
 
 bool source_has_config_beside(sync_state *sync, work *item);
+bool source_has_model_beside(sync_state *sync, work *item);
 
 #endif

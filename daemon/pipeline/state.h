@@ -38,6 +38,7 @@ typedef struct sync_state {
     bool distrusts_rows; /* they are written again, even where their digests are right */
     ARRAY(child *) idle_importers;
     map works;       /* by path; all that this sync has taken up */
+    map model_names; /* a text_list for each folder */
     map file_hashes; /* by path */
     ARRAY(disputed_id) disputed_ids;
 

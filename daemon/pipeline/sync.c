@@ -20,6 +20,11 @@
 #include "daemon/pipeline/topics.h"
 #include "models/stage.h"
 
+enum {
+    /* More old warnings than this would bury what is new. */
+    MOST_REPEATED_PROBLEMS = 200,
+};
+
 static const double LONGEST_GC_PAUSE_SECONDS = 600;
 static const double LONGEST_SETTLING_SECONDS = 120;
 
@@ -122,6 +127,44 @@ static void collect_garbage_if_due(sync_state *sync) {
     }
 }
 
+static text_list failed_or_taken_up(sync_state *sync) {
+    text_list paths = {0};
+    text_span failed = ledger_failed_paths(sync->db, sync->memory);
+    for (size_t i = 0; i < failed.count; i++) {
+        if (!map_contains(&sync->works, failed.items[i])) {
+            ARRAY_PUSH(sync->memory, &paths, failed.items[i]);
+        }
+    }
+    for (size_t i = 0; i < sync->works.entries.count; i++) {
+        ARRAY_PUSH(sync->memory, &paths, sync->works.entries.items[i].key);
+    }
+    ARRAY_SORT(&paths, text_compare_items);
+    return paths;
+}
+
+static void list_problems(sync_state *sync, arena *memory) {
+    sync_report *report = sync->report;
+    size_t total = (size_t)model_count(sync->db, &ledger_diagnostic_model, ALL_ROWS);
+    if (total <= MOST_REPEATED_PROBLEMS || sync->line->lists_all_problems) {
+        report->problems =
+            ledger_select_diagnostics(sync->db, NULL, memory, &report->problem_count);
+    } else {
+        ARRAY(ledger_diagnostic) listed = {0};
+        text_list paths = failed_or_taken_up(sync);
+        for (size_t i = 0; i < paths.count; i++) {
+            size_t count = 0;
+            const ledger_diagnostic *own =
+                ledger_select_diagnostics(sync->db, paths.items[i], memory, &count);
+            for (size_t j = 0; j < count; j++) {
+                ARRAY_PUSH(memory, &listed, own[j]);
+            }
+        }
+        report->problems = listed.items;
+        report->problem_count = listed.count;
+    }
+    report->unlisted_warnings = total - report->problem_count;
+}
+
 static void fill_report(sync_state *sync, const sync_request *request, arena *memory) {
     sync_report *report = sync->report;
     report->sources_taken_up += sync->works.entries.count;
@@ -135,7 +178,7 @@ static void fill_report(sync_state *sync, const sync_request *request, arena *me
     if (request->is_whole) {
         report->failed = ledger_count_failed(sync->db);
         report->good = (size_t)model_count(sync->db, &stage_model, SQL("WHERE is_stale = 0"));
-        report->problems = ledger_select_diagnostics(sync->db, memory, &report->problem_count);
+        list_problems(sync, memory);
     }
     sync_can_continue(sync);
 }

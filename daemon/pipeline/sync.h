@@ -49,6 +49,7 @@ typedef struct pipeline {
     const char *store;
     int jobs;             /* importers at a time; 0 for one for each core */
     double quiet_seconds; /* a file that changed this lately is left for later */
+    bool lists_all_problems;
     sync_listener listener;
 
     /* The sync's own. */
@@ -77,9 +78,11 @@ typedef struct sync_report {
     size_t checked, damaged, missing; /* files of the store */
     bool catalog_was_damaged;
 
-    /* After a whole sync, all that stand, in the order of their sources' paths. */
+    /* After a whole sync, those that stand, in the order of their sources' paths. If there are
+     * many, the warnings of sources that it did not take up are only counted, unless the pipeline
+     * lists all. */
     const ledger_diagnostic *problems;
-    size_t problem_count;
+    size_t problem_count, unlisted_warnings;
 
     size_t sources_taken_up; /* if none, the catalog and its problems are as they were */
     double survey_seconds;

@@ -34,6 +34,17 @@ void stored_problem_print(const ledger_diagnostic *problem, bool is_strict) {
                      is_strict ? SEVERITY_ERROR : diagnostic_code_severity(shown.code));
 }
 
+void report_problems_print(const sync_report *report, bool is_strict) {
+    for (size_t i = 0; i < report->problem_count; i++) {
+        stored_problem_print(&report->problems[i], is_strict);
+    }
+    if (report->unlisted_warnings > 0) {
+        fprintf(stderr,
+                "stagedb: warnings of unchanged stages: %zu, which `stagedb status` lists\n",
+                report->unlisted_warnings);
+    }
+}
+
 void notice_print(const char *message) {
     arena scratch = {0};
     fprintf(stderr, "stagedb: %s\n", text_printable(&scratch, message));

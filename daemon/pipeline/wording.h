@@ -16,6 +16,9 @@ const char *counted(arena *memory, size_t count, const char *noun);
 /* To stderr. With `is_strict`, a warning is written as an error. */
 void stored_problem_print(const ledger_diagnostic *problem, bool is_strict);
 
+/* All that a whole sync lists, and a word on any that it only counts. */
+void report_problems_print(const sync_report *report, bool is_strict);
+
 /* To stderr, as "stagedb: message". */
 void notice_print(const char *message);
 

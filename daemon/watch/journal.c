@@ -70,9 +70,7 @@ void journal_failure(journal *log, const stagedb_error *error) {
 
 void journal_ready(journal *log, const sync_report *report, bool polls) {
     log->is_ready = true;
-    for (size_t i = 0; i < report->problem_count; i++) {
-        stored_problem_print(&report->problems[i], false);
-    }
+    report_problems_print(report, false);
     arena scratch = {0};
     if (log->writes_json) {
         write_json(&scratch, "ready", &(sync_event){0});

@@ -159,6 +159,24 @@ START_TEST(strict_fails_on_stored_warnings_unless_they_are_silenced) {
 }
 END_TEST
 
+START_TEST(many_old_warnings_do_not_bury_errors_or_news) {
+    for (int i = 0; i < 300; i++) {
+        write_text(text_format(test_memory, "stages/old%d.yaml", i), "services: {}\n");
+    }
+    write_text("stages/bad.fbx", "");
+    assert_contains(run(test_memory, "stagedb build stages").errors, "old299.yaml: warning: ");
+    /* Files that were written just before a build are taken up by the next one too. */
+    await_command(test_memory, "stagedb build stages 2>&1 | grep -q 'unchanged stages: 300,'");
+    write_text("stages/new.yaml", "services: {}\n");
+    const char *errors = run(test_memory, "stagedb build stages").errors;
+    assert_contains(errors, "bad.fbx: error: ");
+    assert_contains(errors, "new.yaml: warning: ");
+    assert_lacks(errors, "old299.yaml");
+    assert_contains(run(test_memory, "stagedb build stages --strict").errors,
+                    "old299.yaml: error: ");
+}
+END_TEST
+
 START_TEST(loops_and_fifos_are_reported_and_survived) {
     fbx_write_floor("stages/sub/a.fbx", 2, 1);
     fbx_write_floor("outside.fbx", 2, 2);
@@ -247,6 +265,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_course_heals_when_its_stage_arrives);
     tcase_add_test(tests, project_settings_reach_every_stage);
     tcase_add_test(tests, strict_fails_on_stored_warnings_unless_they_are_silenced);
+    tcase_add_test(tests, many_old_warnings_do_not_bury_errors_or_news);
     tcase_add_test(tests, loops_and_fifos_are_reported_and_survived);
     tcase_add_loop_test(tests, an_unreadable_folder_removes_nothing, 0, 2);
     tcase_add_test(tests, a_root_that_vanishes_removes_nothing);
