@@ -21,11 +21,9 @@ static stagedb_status play(stagedb_simulation *simulation, stagedb_ball *ball,
 
 static stagedb_status judge(const stagedb_replay *replay, const stagedb_stage *stage,
                             stagedb_error *error) {
-    const stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
     const stagedb_replay_info *claim = stagedb_replay_describe(replay);
-    stagedb_verdict verdict;
-    stagedb_status status = stagedb_replay_verify(replay, stage, &rules, &verdict, error);
-    if (verdict == STAGEDB_VERDICT_VERIFIED && claim->outcome == STAGEDB_OUTCOME_GOAL) {
+    stagedb_status status = stagedb_replay_verify(replay, stage, NULL, NULL, error);
+    if (status == STAGEDB_OK && claim->outcome == STAGEDB_OUTCOME_GOAL) {
         printf("A verified goal in %.2f s.\n", claim->time);
     } else {
         puts("Nothing for the leaderboard.");

@@ -22,7 +22,7 @@ static const char *const verdict_names[] = {
 
 typedef struct judge {
     stagedb_catalog *catalog;
-    const stagedb_replay_rules *rules; /* or NULL */
+    const stagedb_replay_rules *rules;
 } judge;
 
 /* What became of one file. */
@@ -147,8 +147,8 @@ static exit_status run(const invocation *call) {
     stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
     rules.simulation = &clock;
     rules.ball = &ball;
-    bool is_strict = option_given(call, "strict") || any_ball_option_given(call);
-    judge court = {.rules = is_strict ? &rules : NULL};
+    rules.allows_any = !option_given(call, "strict") && !any_ball_option_given(call);
+    judge court = {.rules = &rules};
     stagedb_error error;
     if (command_open_catalog(call, &court.catalog, &error) != STAGEDB_OK) {
         return command_failed(&error);

@@ -33,11 +33,13 @@ typedef struct stagedb_replay_rules {
     size_t size;
     const stagedb_simulation_options *simulation; /* NULL for the defaults */
     const stagedb_ball_options *ball;             /* NULL for the defaults, at the first spawn */
+    /* Waives all of that, and checks only the result, which proves nothing on a leaderboard. */
+    bool allows_any;
 } stagedb_replay_rules;
 
 /* clang-format off */
 #define STAGEDB_REPLAY_OPTIONS_INIT {sizeof(stagedb_replay_options), {NULL, NULL, NULL}}
-#define STAGEDB_REPLAY_RULES_INIT {sizeof(stagedb_replay_rules), NULL, NULL}
+#define STAGEDB_REPLAY_RULES_INIT {sizeof(stagedb_replay_rules), NULL, NULL, false}
 /* clang-format on */
 
 /* Later releases may add fields at the end. */
@@ -97,10 +99,9 @@ STAGEDB_API const stagedb_replay_info *stagedb_replay_describe(const stagedb_rep
 /* The input of a step, counted from 0. Past the last one there is no push. */
 STAGEDB_API stagedb_input stagedb_replay_input(const stagedb_replay *replay, uint32_t step);
 
-/* Plays the replay on a stage, and compares the result with its claims. With NULL `rules` it may
- * have any settings and start anywhere, which proves nothing on a leaderboard. The status is OK
- * whatever the verdict, or else ARGUMENT or MEMORY. Unless the verdict is VERIFIED, the message of
- * `error` says why. */
+/* Plays the replay on a stage, and gives OK only if it keeps the rules and has the result that it
+ * claims. Otherwise the status is REJECTED, and *verdict says how; or ARGUMENT or MEMORY, with no
+ * verdict. `rules` and `verdict` may be NULL. A verified run need not have reached the goal. */
 STAGEDB_API stagedb_status stagedb_replay_verify(const stagedb_replay *replay,
                                                  const stagedb_stage *stage,
                                                  const stagedb_replay_rules *rules,

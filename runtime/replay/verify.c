@@ -11,8 +11,9 @@
  * stranger can ask for a ball that covers the whole stage. */
 #define WORK_LIMIT UINT64_C(200000000)
 
-/* Gives the verdict, with its reason in `error`. */
-#define VERDICT(error, verdict, ...) (error_fill(error, STAGEDB_OK, NULL, __VA_ARGS__), (verdict))
+/* Gives a verdict against the replay, with its reason in `error`. */
+#define VERDICT(error, verdict, ...)                                                               \
+    (error_fill(error, STAGEDB_ERROR_REJECTED, NULL, __VA_ARGS__), (verdict))
 
 typedef struct rerun {
     stagedb_pose *pose;
@@ -24,6 +25,9 @@ typedef struct rerun {
 static const char *breach(const stagedb_replay *replay, const stagedb_replay_rules *given) {
     stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
     sized_struct_copy(&rules, given);
+    if (rules.allows_any) {
+        return NULL;
+    }
     const stagedb_ball_options *played = &replay->ball;
     stagedb_ball_options required = ball_settings(rules.ball, replay->frame);
     const struct {
@@ -117,15 +121,12 @@ static stagedb_status judge_by_playing(const stagedb_replay *replay, const stage
     return status;
 }
 
-stagedb_status stagedb_replay_verify(const stagedb_replay *replay, const stagedb_stage *stage,
-                                     const stagedb_replay_rules *rules, stagedb_verdict *verdict,
-                                     stagedb_error *error) {
-    if (verdict != NULL) {
-        *verdict = STAGEDB_VERDICT_NONE;
-    }
-    if (verdict == NULL || replay == NULL || stage == NULL) {
-        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL,
-                         "the replay, the stage or the verdict is NULL");
+/* The status is OK once there is a verdict, whichever it is. */
+static stagedb_status judge(const stagedb_replay *replay, const stagedb_stage *stage,
+                            const stagedb_replay_rules *rules, stagedb_verdict *verdict,
+                            stagedb_error *error) {
+    if (replay == NULL || stage == NULL) {
+        return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL, "the replay or the stage is NULL");
     }
     if (strcmp(replay->info.gameplay_hash, stage->info.gameplay_hash) != 0 ||
         replay->frame != stage->info.frame) {
@@ -133,11 +134,23 @@ stagedb_status stagedb_replay_verify(const stagedb_replay *replay, const stagedb
                            "it was played on a stage with another gameplay hash");
         return STAGEDB_OK;
     }
-    const char *broken = rules != NULL ? breach(replay, rules) : NULL;
+    const char *broken = breach(replay, rules);
     if (broken != NULL) {
         *verdict =
             VERDICT(error, STAGEDB_VERDICT_REFUSED, "its %s is not the one required", broken);
         return STAGEDB_OK;
     }
     return judge_by_playing(replay, stage, verdict, error);
+}
+
+stagedb_status stagedb_replay_verify(const stagedb_replay *replay, const stagedb_stage *stage,
+                                     const stagedb_replay_rules *rules, stagedb_verdict *verdict,
+                                     stagedb_error *error) {
+    stagedb_verdict reached = STAGEDB_VERDICT_NONE;
+    stagedb_status status = judge(replay, stage, rules, &reached, error);
+    if (verdict != NULL) {
+        *verdict = reached;
+    }
+    bool is_rejected = status == STAGEDB_OK && reached != STAGEDB_VERDICT_VERIFIED;
+    return is_rejected ? STAGEDB_ERROR_REJECTED : status;
 }

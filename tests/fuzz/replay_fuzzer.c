@@ -50,16 +50,23 @@ static void write_and_read_back(const stagedb_replay *replay, size_t read_size) 
     free(bytes);
 }
 
+static stagedb_verdict judge(const stagedb_replay *replay, bool allows_any) {
+    stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
+    rules.allows_any = allows_any;
+    stagedb_verdict verdict;
+    stagedb_error error;
+    stagedb_status status = stagedb_replay_verify(replay, playground(), &rules, &verdict, &error);
+    require(status == (verdict == STAGEDB_VERDICT_VERIFIED ? STAGEDB_OK : STAGEDB_ERROR_REJECTED));
+    return verdict;
+}
+
 static void play(const stagedb_replay *replay) {
-    const stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
     const stagedb_replay_info *info = stagedb_replay_describe(replay);
     if (info->first_step + info->step_count > LONGEST_PLAYED) {
         return;
     }
-    stagedb_verdict strict, lenient;
-    stagedb_error error;
-    require(stagedb_replay_verify(replay, playground(), &rules, &strict, &error) == STAGEDB_OK);
-    require(stagedb_replay_verify(replay, playground(), NULL, &lenient, &error) == STAGEDB_OK);
+    stagedb_verdict strict = judge(replay, false);
+    stagedb_verdict lenient = judge(replay, true);
     require(strict == lenient || strict == STAGEDB_VERDICT_REFUSED);
 }
 

@@ -59,15 +59,20 @@ static const stagedb_replay *read_replay(buffer file) {
     return replay;
 }
 
+static const stagedb_replay_rules ANY = {.size = sizeof ANY, .allows_any = true};
+
 /* Gives the reason. */
 static const char *assert_verdict(buffer file, const scene *source,
                                   const stagedb_replay_rules *rules, stagedb_verdict expected) {
     stagedb_verdict verdict;
     stagedb_error reason = {0};
-    ck_assert_int_eq(
-        stagedb_replay_verify(read_replay(file), open_scene(source), rules, &verdict, &reason),
-        STAGEDB_OK);
+    stagedb_status status =
+        stagedb_replay_verify(read_replay(file), open_scene(source), rules, &verdict, &reason);
+    bool is_verified = expected == STAGEDB_VERDICT_VERIFIED;
     ck_assert_msg(verdict == expected, "verdict %d: %s", verdict, reason.message);
+    ck_assert_int_eq(status, is_verified ? STAGEDB_OK : STAGEDB_ERROR_REJECTED);
+    ck_assert_int_eq(reason.status, status);
+    ck_assert((reason.message[0] == '\0') == is_verified);
     return text_copy(test_memory, reason.message);
 }
 
@@ -106,9 +111,9 @@ START_TEST(survives_all_that_the_gameplay_hash_leaves_out) {
         ARRAY_PUSH(test_memory, &decorated->objects, object);
     }
     buffer file = record_on(source, DEFAULT_BALL);
-    assert_verdict(file, decorated, NULL, STAGEDB_VERDICT_VERIFIED);
+    assert_verdict(file, decorated, &ANY, STAGEDB_VERDICT_VERIFIED);
     decorated->objects.items[1].friction = 0.5F;
-    assert_verdict(file, decorated, NULL, STAGEDB_VERDICT_STAGE_CHANGED);
+    assert_verdict(file, decorated, &ANY, STAGEDB_VERDICT_STAGE_CHANGED);
 }
 END_TEST
 
@@ -125,7 +130,7 @@ START_TEST(an_altered_input_or_claim_is_caught) {
     buffer file = record_on(source, DEFAULT_BALL);
     file.bytes[offsets[_i]] ^= 1;
     mend_checksum(file);
-    assert_verdict(file, source, NULL, STAGEDB_VERDICT_RESULT_DIFFERS);
+    assert_verdict(file, source, &ANY, STAGEDB_VERDICT_RESULT_DIFFERS);
 }
 END_TEST
 
@@ -134,11 +139,11 @@ START_TEST(inputs_after_the_end_are_not_recorded_or_accepted) {
     source->time_limit = 6;
     buffer file = record_on(source, DEFAULT_BALL);
     ck_assert_uint_eq(stagedb_replay_describe(read_replay(file))->step_count, 360);
-    assert_verdict(file, source, NULL, STAGEDB_VERDICT_VERIFIED);
+    assert_verdict(file, source, &ANY, STAGEDB_VERDICT_VERIFIED);
     file.bytes[offsetof(replay_header, step_count)]++;
     file.bytes[file.size - sizeof(replay_checksum) - sizeof(replay_hold)]++;
     mend_checksum(file);
-    assert_verdict(file, source, NULL, STAGEDB_VERDICT_RESULT_DIFFERS);
+    assert_verdict(file, source, &ANY, STAGEDB_VERDICT_RESULT_DIFFERS);
 }
 END_TEST
 
@@ -161,9 +166,10 @@ START_TEST(rules_insist_on_the_servers_ball_and_start) {
     game.ball = rolling_add_ball(&game, cheats[_i]);
     buffer file = record(&game);
     stagedb_replay_rules rules = STAGEDB_REPLAY_RULES_INIT;
-    assert_verdict(file, source, NULL, STAGEDB_VERDICT_VERIFIED);
+    assert_verdict(file, source, &ANY, STAGEDB_VERDICT_VERIFIED);
     const char *reason = assert_verdict(file, source, &rules, STAGEDB_VERDICT_REFUSED);
     assert_contains(reason, terms[_i]);
+    assert_verdict(file, source, NULL, STAGEDB_VERDICT_REFUSED);
     rules.ball = &cheats[_i];
     assert_verdict(file, source, &rules,
                    _i == 6 ? STAGEDB_VERDICT_REFUSED : STAGEDB_VERDICT_VERIFIED);
@@ -253,11 +259,9 @@ static stagedb_status use_everything(buffer file, const rolling *game, stagedb_a
     stagedb_interest_options cells = {sizeof cells, memory, .cell_size = 1};
     stagedb_replay *replay = NULL;
     stagedb_interest *interest = NULL;
-    stagedb_verdict verdict;
     stagedb_status status = stagedb_replay_read(file.bytes, file.size, &options, &replay, NULL);
     if (status == STAGEDB_OK) {
-        status =
-            stagedb_replay_verify(replay, stagedb_pose_stage(game->pose), NULL, &verdict, NULL);
+        status = stagedb_replay_verify(replay, stagedb_pose_stage(game->pose), NULL, NULL, NULL);
     }
     if (status == STAGEDB_OK) {
         status = stagedb_interest_create(&cells, &interest, NULL);
