@@ -6,7 +6,10 @@
 #include <string.h>
 
 /* Copies the fields that both sides know, and leaves the others as they are. Both structs begin
- * with a size_t that holds their size. Either may be NULL. */
+ * with a size_t that holds their size. Either may be NULL.
+ *
+ * An older caller's size includes the padding at its struct's end, which holds anything. So a new
+ * field must start at or after the struct's size in the last release. */
 static inline void sized_struct_copy(void *to, const void *from) {
     if (to == NULL || from == NULL) {
         return;

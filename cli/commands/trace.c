@@ -21,7 +21,7 @@ static const option options[] = {
     {.name = "radius",
      .kind = OPTION_NUMBER,
      .value_name = "R",
-     .maximum = STAGEDB_QUERY_LIMIT,
+     .maximum = STAGEDB_MOST_DISTANCE,
      .help = "move a sphere of this radius, not a point"},
     {.name = "time",
      .kind = OPTION_NUMBER,
@@ -95,7 +95,7 @@ static void trace(const invocation *call, stagedb_pose *pose, vec3 from, vec3 to
 }
 
 static bool is_past_limit(vec3 point) {
-    return vec3_dot(point, point) > STAGEDB_QUERY_LIMIT * STAGEDB_QUERY_LIMIT;
+    return vec3_dot(point, point) > STAGEDB_MOST_DISTANCE * STAGEDB_MOST_DISTANCE;
 }
 
 static exit_status run(const invocation *call) {
@@ -103,7 +103,7 @@ static exit_status run(const invocation *call) {
     vec3 to = option_vector(call, "to", from);
     if (is_past_limit(from) || is_past_limit(to)) {
         return command_misused(call, "a point may be at most %g from the origin",
-                               (double)STAGEDB_QUERY_LIMIT);
+                               (double)STAGEDB_MOST_DISTANCE);
     }
     opened_stage opened;
     stagedb_error error;

@@ -46,8 +46,8 @@ typedef struct stagedb_ball_options {
 /* The length of an input that pushes with full strength. A longer one pushes no harder. */
 #define STAGEDB_FULL_INPUT 127
 
-/* The player's push during one step, along the world's two level axes. It is in whole numbers so
- * that a replay holds exactly what was played. */
+/* The player's push during one step, along the two level axes of the stage's frame. It is in whole
+ * numbers so that a replay holds exactly what was played. */
 typedef struct stagedb_input {
     int8_t x;
     int8_t y; /* along Y where Z is up, and along Z where Y is up */
@@ -68,8 +68,7 @@ typedef struct stagedb_ball_state {
     int64_t score;       /* the points of the collectables that it has taken */
     float radius;
     stagedb_vec3 position, velocity;
-    /* Radians a second. In any frame, cross(spin, r) is how its surface moves at r from the centre.
-     */
+    /* Radians a second. In any frame, its surface at r from the centre moves by cross(spin, r). */
     stagedb_vec3 spin;
     stagedb_quaternion rotation; /* how far it has turned, for drawing */
     uint32_t touching;           /* the last solid that it touched in the step, or STAGEDB_NONE */

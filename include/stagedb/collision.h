@@ -2,8 +2,8 @@
  *
  * These hold for every call here:
  * - Points and lengths are in the stage's units, and in world space unless the filter says
- *   otherwise. A query with a negative radius, a NaN, or a length beyond STAGEDB_QUERY_LIMIT finds
- *   nothing.
+ *   otherwise. A query with a negative radius, a NaN, or a length beyond STAGEDB_MOST_DISTANCE
+ * finds nothing.
  * - `filter` may be NULL, which means STAGEDB_FILTER_INIT. No other pointer may, unless it says so.
  * - Nothing is allocated and nothing is kept. Any number of threads may query one pose, as long as
  *   none changes it meanwhile.
@@ -16,16 +16,14 @@
 #ifndef STAGEDB_COLLISION_H
 #define STAGEDB_COLLISION_H
 
-#include <stagedb/types.h>
+#include <stagedb/pose.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-struct stagedb_pose; /* see <stagedb/pose.h> */
-
 /* The largest radius, and distance from the origin. For a segment without an end, cast a ray. */
-#define STAGEDB_QUERY_LIMIT 1e18F
+#define STAGEDB_MOST_DISTANCE 1e18F
 
 typedef enum stagedb_filter_flag {
     /* Leaves out triangles that face the way a cast is going, or away from a point or a still
@@ -46,8 +44,9 @@ typedef struct stagedb_filter {
 } stagedb_filter;
 
 /* Both sides of every solid object, in world space. */
-#define STAGEDB_FILTER_INIT                                                                        \
-    { sizeof(stagedb_filter), UINT32_MAX, 0, STAGEDB_NONE, STAGEDB_NONE }
+/* clang-format off */
+#define STAGEDB_FILTER_INIT {sizeof(stagedb_filter), UINT32_MAX, 0, STAGEDB_NONE, STAGEDB_NONE}
+/* clang-format on */
 
 /* One triangle of a stage. An object's triangles are numbered from 0 by their geometry alone, so
  * that a new export, another order of faces or another material leaves the numbers as they are. */
@@ -76,35 +75,33 @@ typedef struct stagedb_hit {
 /* Finds the first triangle between two points. No segment slips between triangles that share an
  * edge or a corner. One without a length hits nothing, and one in a triangle's plane may miss it.
  * With a NULL `hit` the call stops at any triangle, which is faster: use that for line of sight. */
-STAGEDB_API bool stagedb_cast_segment(const struct stagedb_pose *pose, stagedb_vec3 from,
-                                      stagedb_vec3 to, const stagedb_filter *filter,
-                                      stagedb_hit *hit);
+STAGEDB_API bool stagedb_cast_segment(const stagedb_pose *pose, stagedb_vec3 from, stagedb_vec3 to,
+                                      const stagedb_filter *filter, stagedb_hit *hit);
 
 /* The same without an end. The hit's fraction counts lengths of `direction`, and may exceed 1. */
-STAGEDB_API bool stagedb_cast_ray(const struct stagedb_pose *pose, stagedb_vec3 origin,
+STAGEDB_API bool stagedb_cast_ray(const stagedb_pose *pose, stagedb_vec3 origin,
                                   stagedb_vec3 direction, const stagedb_filter *filter,
                                   stagedb_hit *hit);
 
 /* Finds what a sphere first touches as its centre moves between two points. One that touches at
  * the start hits at fraction 0. `hit` may be NULL, as above. A radius of 0 casts a segment. */
-STAGEDB_API bool stagedb_cast_sphere(const struct stagedb_pose *pose, stagedb_vec3 from,
-                                     stagedb_vec3 to, float radius, const stagedb_filter *filter,
-                                     stagedb_hit *hit);
+STAGEDB_API bool stagedb_cast_sphere(const stagedb_pose *pose, stagedb_vec3 from, stagedb_vec3 to,
+                                     float radius, const stagedb_filter *filter, stagedb_hit *hit);
 
 /* Finds the nearest point of the stage, no further away than `max_distance`, which may be
  * INFINITY. With a NULL `hit` the call stops at any triangle that is near enough. */
-STAGEDB_API bool stagedb_closest_point(const struct stagedb_pose *pose, stagedb_vec3 point,
+STAGEDB_API bool stagedb_closest_point(const stagedb_pose *pose, stagedb_vec3 point,
                                        float max_distance, const stagedb_filter *filter,
                                        stagedb_hit *hit);
 
 /* Lists the triangles that a sphere touches. */
-STAGEDB_API size_t stagedb_overlap_sphere(const struct stagedb_pose *pose, stagedb_vec3 center,
+STAGEDB_API size_t stagedb_overlap_sphere(const stagedb_pose *pose, stagedb_vec3 center,
                                           float radius, const stagedb_filter *filter,
                                           stagedb_triangle_id *found, size_t capacity);
 
 /* Lists candidates: every triangle that meets a box, and maybe others whose bounds do.
  * The box may be infinite. */
-STAGEDB_API size_t stagedb_box_candidates(const struct stagedb_pose *pose, stagedb_box box,
+STAGEDB_API size_t stagedb_box_candidates(const stagedb_pose *pose, stagedb_box box,
                                           const stagedb_filter *filter, stagedb_triangle_id *found,
                                           size_t capacity);
 
@@ -117,7 +114,7 @@ typedef struct stagedb_step_shape {
 
 /* Lists candidates, in one walk: every triangle that meets the sphere or the segment, and maybe
  * others nearby. Only those above `after` count, unless that is NULL. */
-STAGEDB_API size_t stagedb_step_candidates(const struct stagedb_pose *pose,
+STAGEDB_API size_t stagedb_step_candidates(const stagedb_pose *pose,
                                            const stagedb_step_shape *shape,
                                            const stagedb_triangle_id *after,
                                            const stagedb_filter *filter, stagedb_triangle_id *found,
@@ -125,20 +122,20 @@ STAGEDB_API size_t stagedb_step_candidates(const struct stagedb_pose *pose,
 
 /* Lists the objects whose colliders' bounds, with a little room for rounding, meet a box.
  * The box may be infinite. */
-STAGEDB_API size_t stagedb_box_objects(const struct stagedb_pose *pose, stagedb_box box,
+STAGEDB_API size_t stagedb_box_objects(const stagedb_pose *pose, stagedb_box box,
                                        const stagedb_filter *filter, uint32_t *found,
                                        size_t capacity);
 
 /* Reads one triangle. False if there is none of that id. Of the filter, this call and the next
  * heed only STAGEDB_FILTER_LOCAL. */
-STAGEDB_API bool stagedb_triangle_read(const struct stagedb_pose *pose, stagedb_triangle_id id,
+STAGEDB_API bool stagedb_triangle_read(const stagedb_pose *pose, stagedb_triangle_id id,
                                        const stagedb_filter *filter, stagedb_triangle *triangle);
 
 /* Finds one triangle's nearest point, which turns an overlap into a contact. False if there is no
  * triangle of that id. */
-STAGEDB_API bool stagedb_triangle_closest_point(const struct stagedb_pose *pose,
-                                                stagedb_triangle_id id, stagedb_vec3 point,
-                                                const stagedb_filter *filter, stagedb_hit *hit);
+STAGEDB_API bool stagedb_triangle_closest_point(const stagedb_pose *pose, stagedb_triangle_id id,
+                                                stagedb_vec3 point, const stagedb_filter *filter,
+                                                stagedb_hit *hit);
 
 #ifdef __cplusplus
 }

@@ -51,8 +51,8 @@ STAGEDB_API stagedb_status stagedb_interest_update(stagedb_interest *interest,
 /* Returns how many neighbours a ball had at the last update, in time that follows that number, and
  * writes the lowest `capacity` of them in ascending order. An index that names no ball has none.
  * `found` may be NULL if `capacity` is 0. With `needs_sight`, the balls' pose must still exist. */
-STAGEDB_API size_t stagedb_interest_neighbours(stagedb_interest *interest, uint32_t ball,
-                                               uint32_t *found, size_t capacity);
+STAGEDB_API size_t stagedb_interest_neighbors(stagedb_interest *interest, uint32_t ball,
+                                              uint32_t *found, size_t capacity);
 
 #ifdef __cplusplus
 }

@@ -35,8 +35,7 @@ typedef struct stagedb_key {
     stagedb_vec3 position;
     stagedb_quaternion rotation; /* in the same half of the sphere as the key before */
     stagedb_vec3 scale;
-    stagedb_vec3
-        shear; /* the entries xy, xz and yz of an upper triangular matrix of unit diagonal */
+    stagedb_vec3 shear; /* xy, xz and yz of an upper triangular matrix with a unit diagonal */
 } stagedb_key;
 
 typedef enum stagedb_property_type {

@@ -3,7 +3,7 @@
  * A stage never changes, so any number of threads may use it at once. What changes lives in a pose
  * (<stagedb/pose.h>). Every pointer that these calls give belongs to the stage and lasts until it
  * is closed. `stage` must not be NULL unless a call says so. Later releases may add fields at the
- * end of the records that are returned by pointer.
+ * end of stagedb_stage_info, stagedb_object, stagedb_mesh, stagedb_material and stagedb_part.
  *
  * A blob may come from a stranger. Opening checks every count, offset and index of its tables, and
  * no call of this library trusts the rest. The arrays that a record points to (vertices, indices,

@@ -1,7 +1,11 @@
 /* What every stagedb header shares: the version, errors, allocation and geometric values.
  *
  * Lengths are in the units of the stage's frame (see stagedb_frame), and times in seconds.
- * Text is UTF-8 and ends in NUL. The libraries never print, exit or keep global state. */
+ * Text is UTF-8 and ends in NUL. The libraries never print, exit or keep global state.
+ *
+ * A struct that begins with `size` may grow in later releases. Start it from its _INIT macro, never
+ * from zeros. Where a call accepts NULL for one, that means the same as the macro. Any other struct
+ * keeps its size for ever, unless its header says otherwise. */
 #ifndef STAGEDB_TYPES_H
 #define STAGEDB_TYPES_H
 

@@ -250,8 +250,8 @@ static void list_zone(stagedb_interest *interest, const seat *viewer, const zone
     }
 }
 
-size_t stagedb_interest_neighbours(stagedb_interest *interest, uint32_t ball, uint32_t *found,
-                                   size_t capacity) {
+size_t stagedb_interest_neighbors(stagedb_interest *interest, uint32_t ball, uint32_t *found,
+                                  size_t capacity) {
     if (ball >= interest->seat_count || !interest->seats[ball].is_taken) {
         return 0;
     }

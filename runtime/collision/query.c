@@ -7,11 +7,11 @@
 #include "runtime/pose.h"
 
 static bool is_point(vec3 point) {
-    return vec3_dot(point, point) <= STAGEDB_QUERY_LIMIT * STAGEDB_QUERY_LIMIT;
+    return vec3_dot(point, point) <= STAGEDB_MOST_DISTANCE * STAGEDB_MOST_DISTANCE;
 }
 
 static bool is_radius(float radius) {
-    return radius >= 0 && radius <= STAGEDB_QUERY_LIMIT;
+    return radius >= 0 && radius <= STAGEDB_MOST_DISTANCE;
 }
 
 /* A query in local space must name its object, or it looks at no layer and finds nothing. */

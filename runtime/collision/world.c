@@ -48,7 +48,7 @@ static void place_object(world_object *object, const stagedb_transform *to_world
     object->in_world = placement_of_mesh(to_world, object->mesh.bounds);
     stagedb_box bounds = box_grow(placement_bounds(&object->in_world, object->mesh.bounds),
                                   vec3_all(object->in_world.margin));
-    stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_QUERY_LIMIT));
+    stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_MOST_DISTANCE));
     object->is_in_range = box_contains(range, bounds);
     if (object->is_in_range) {
         object->bounds = bounds;

@@ -138,7 +138,7 @@ static void measure_interest(uint32_t count) {
         stagedb_interest_update(interest, balls, count, NULL);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t found[256];
-            total += stagedb_interest_neighbours(interest, i, found, COUNT_OF(found));
+            total += stagedb_interest_neighbors(interest, i, found, COUNT_OF(found));
         }
         best = fmin(best, processor_microseconds() - start);
     }

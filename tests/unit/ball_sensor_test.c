@@ -146,7 +146,7 @@ static stagedb_interest *interest_among(stagedb_ball *const *balls, uint32_t cou
 static void assert_neighbours(stagedb_interest *interest, uint32_t ball, const char *expected) {
     uint32_t found[9];
     char digits[COUNT_OF(found) + 1] = "";
-    size_t count = stagedb_interest_neighbours(interest, ball, found, COUNT_OF(found));
+    size_t count = stagedb_interest_neighbors(interest, ball, found, COUNT_OF(found));
     for (size_t i = 0; i < count && i < COUNT_OF(found); i++) {
         digits[i] = (char)('0' + found[i]);
     }
@@ -177,7 +177,7 @@ START_TEST(neighbours_share_a_sensor_and_may_need_a_line_of_sight) {
     for (uint32_t ball = 0; ball < COUNT_OF(expected[0]); ball++) {
         assert_neighbours(interest, ball, expected[_i][ball]);
     }
-    ck_assert_uint_eq(stagedb_interest_neighbours(interest, 4, NULL, 0), 3);
+    ck_assert_uint_eq(stagedb_interest_neighbors(interest, 4, NULL, 0), 3);
 }
 END_TEST
 
@@ -216,7 +216,7 @@ START_TEST(cells_give_what_comparing_every_pair_does) {
             expected[count] = other;
             count += share_a_cell(places[ball], places[other]);
         }
-        ck_assert_uint_eq(stagedb_interest_neighbours(interest, ball, found, COUNT), count);
+        ck_assert_uint_eq(stagedb_interest_neighbors(interest, ball, found, COUNT), count);
         ck_assert_mem_eq(found, expected, count * sizeof *found);
     }
 }

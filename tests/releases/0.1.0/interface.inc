@@ -64,7 +64,7 @@ extern _Bool stagedb_triangle_closest_point (const struct stagedb_pose *, staged
 extern stagedb_status stagedb_interest_create (const stagedb_interest_options *, stagedb_interest **, stagedb_error *);
 extern void stagedb_interest_destroy (stagedb_interest *);
 extern stagedb_status stagedb_interest_update (stagedb_interest *, stagedb_ball *const *, uint32_t, stagedb_error *);
-extern size_t stagedb_interest_neighbours (stagedb_interest *, uint32_t, uint32_t *, size_t);
+extern size_t stagedb_interest_neighbors (stagedb_interest *, uint32_t, uint32_t *, size_t);
 extern stagedb_status stagedb_replay_create (const stagedb_ball *, const char *, const stagedb_replay_options *, stagedb_replay **, stagedb_error *);
 extern stagedb_status stagedb_replay_read (const void *, size_t, const stagedb_replay_options *, stagedb_replay **, stagedb_error *);
 extern void stagedb_replay_destroy (stagedb_replay *);
