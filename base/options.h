@@ -8,8 +8,8 @@
 /* Copies the fields that both sides know, and leaves the others as they are. Both structs begin
  * with a size_t that holds their size. Either may be NULL.
  *
- * An older caller's size includes the padding at its struct's end, which holds anything. So a new
- * field must start at or after the struct's size in the last release. */
+ * Such a struct must not end in padding: a field that a later release put there would be copied
+ * from an older caller's stray bytes. */
 static inline void sized_struct_copy(void *to, const void *from) {
     if (to == NULL || from == NULL) {
         return;

@@ -19,13 +19,12 @@ typedef struct stagedb_ball stagedb_ball;
 
 typedef struct stagedb_simulation_options {
     size_t size;
-    stagedb_allocator allocator;
     uint32_t rate; /* steps a second, from 10 to 1,000 */
+    stagedb_allocator allocator;
 } stagedb_simulation_options;
 
 typedef struct stagedb_ball_options {
     size_t size;
-    stagedb_allocator allocator;
     float radius;    /* in units, from 0.1 mm to 1 km; 0 for half a metre */
     float gravity;   /* as a multiple of Earth's, from 0 to 100 */
     float push;      /* the acceleration of a full input, likewise */
@@ -35,12 +34,13 @@ typedef struct stagedb_ball_options {
     uint32_t spawn;
     stagedb_vec3 position; /* of its centre, within 1,000 km of the origin on each axis */
     stagedb_vec3 velocity; /* in units a second, up to 100 km a second */
+    stagedb_allocator allocator;
 } stagedb_ball_options;
 
 /* clang-format off */
-#define STAGEDB_SIMULATION_OPTIONS_INIT {sizeof(stagedb_simulation_options), {NULL, NULL, NULL}, 60}
-#define STAGEDB_BALL_OPTIONS_INIT {sizeof(stagedb_ball_options), {NULL, NULL, NULL}, 0, 1, 0.75F, \
-    1, 0, {0, 0, 0}, {0, 0, 0}}
+#define STAGEDB_SIMULATION_OPTIONS_INIT {sizeof(stagedb_simulation_options), 60, {NULL, NULL, NULL}}
+#define STAGEDB_BALL_OPTIONS_INIT {sizeof(stagedb_ball_options), 0, 1, 0.75F, 1, 0, {0, 0, 0}, \
+    {0, 0, 0}, {NULL, NULL, NULL}}
 /* clang-format on */
 
 /* The length of an input that pushes with full strength. A longer one pushes no harder. */
@@ -68,7 +68,7 @@ typedef struct stagedb_ball_state {
     int64_t score;       /* the points of the collectables that it has taken */
     float radius;
     stagedb_vec3 position, velocity;
-    /* Radians a second. In any frame, its surface at r from the centre moves by cross(spin, r). */
+    /* Radians a second. In any frame, cross(spin, r) is the velocity of its surface at r. */
     stagedb_vec3 spin;
     stagedb_quaternion rotation; /* how far it has turned, for drawing */
     uint32_t touching;           /* the last solid that it touched in the step, or STAGEDB_NONE */

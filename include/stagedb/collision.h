@@ -3,7 +3,7 @@
  * These hold for every call here:
  * - Points and lengths are in the stage's units, and in world space unless the filter says
  *   otherwise. A query with a negative radius, a NaN, or a length beyond STAGEDB_MOST_DISTANCE
- * finds nothing.
+ *   finds nothing.
  * - `filter` may be NULL, which means STAGEDB_FILTER_INIT. No other pointer may, unless it says so.
  * - Nothing is allocated and nothing is kept. Any number of threads may query one pose, as long as
  *   none changes it meanwhile.

@@ -17,7 +17,6 @@ typedef struct stagedb_interest stagedb_interest;
 
 typedef struct stagedb_interest_options {
     size_t size;
-    stagedb_allocator allocator;
     /* The spacing of a grid of cubes, in units. 0 uses the objects whose role is `sensor`. */
     float cell_size;
     /* How far each cube overlaps the next, from 0 to `cell_size`. Balls whose centres are no
@@ -26,11 +25,12 @@ typedef struct stagedb_interest_options {
     /* Leaves out a ball that is hidden, centre to centre, by a solid on the layers of the ball that
      * looks. */
     bool needs_sight;
+    stagedb_allocator allocator;
 } stagedb_interest_options;
 
 /* clang-format off */
-#define STAGEDB_INTEREST_OPTIONS_INIT {sizeof(stagedb_interest_options), {NULL, NULL, NULL}, 0, 0, \
-    false}
+#define STAGEDB_INTEREST_OPTIONS_INIT {sizeof(stagedb_interest_options), 0, 0, false, \
+    {NULL, NULL, NULL}}
 /* clang-format on */
 
 /* `options` may be NULL. On failure *interest is NULL, and the status is ARGUMENT or MEMORY. */

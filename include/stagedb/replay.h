@@ -31,15 +31,14 @@ typedef struct stagedb_replay_options {
 /* What a ranked run must have been played with. It must also have started at time 0. */
 typedef struct stagedb_replay_rules {
     size_t size;
+    bool allows_any; /* checks the result alone, which proves nothing on a leaderboard */
     const stagedb_simulation_options *simulation; /* NULL for the defaults */
     const stagedb_ball_options *ball;             /* NULL for the defaults, at the first spawn */
-    /* Waives all of that, and checks only the result, which proves nothing on a leaderboard. */
-    bool allows_any;
 } stagedb_replay_rules;
 
 /* clang-format off */
 #define STAGEDB_REPLAY_OPTIONS_INIT {sizeof(stagedb_replay_options), {NULL, NULL, NULL}}
-#define STAGEDB_REPLAY_RULES_INIT {sizeof(stagedb_replay_rules), NULL, NULL, false}
+#define STAGEDB_REPLAY_RULES_INIT {sizeof(stagedb_replay_rules), false, NULL, NULL}
 /* clang-format on */
 
 /* Later releases may add fields at the end. */

@@ -128,7 +128,7 @@ static void measure_interest(uint32_t count) {
         vec3 place = random_point(&random, 4 * sqrtf((float)count));
         balls[i] = rolling_add_ball(&game, ball_at((vec3){place.x, place.y, 10}, (vec3){0}));
     }
-    stagedb_interest_options cells = {sizeof cells, allocator_in_arena(&memory), 20, 10, false};
+    stagedb_interest_options cells = {sizeof cells, 20, 10, false, allocator_in_arena(&memory)};
     stagedb_interest *interest = NULL;
     stagedb_interest_create(&cells, &interest, NULL);
     double best = INFINITY;

@@ -1,5 +1,7 @@
-/* Arenas, text, maps, paths and references. */
+/* Arenas, text, maps, paths, references and sized structs. */
 #include <unistd.h>
+
+#include <stagedb/stagedb.h>
 
 #include "base/program/map.h"
 #include "base/program/path.h"
@@ -68,7 +70,27 @@ START_TEST(references_are_read_as_on_windows_and_stay_inside) {
 }
 END_TEST
 
+#define ASSERT_ENDS_WITH(type, last)                                                               \
+    ck_assert_uint_eq(offsetof(type, last) + sizeof((type){0}.last), sizeof(type))
+
+/* base/options.h says why. */
+START_TEST(no_sized_struct_ends_in_padding) {
+    ASSERT_ENDS_WITH(stagedb_catalog_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_stage_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_pose_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_simulation_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_ball_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_interest_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_replay_options, allocator);
+    ASSERT_ENDS_WITH(stagedb_query, limit);
+    ASSERT_ENDS_WITH(stagedb_filter, ignored);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the pointer's own size is meant */
+    ASSERT_ENDS_WITH(stagedb_replay_rules, ball);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, no_sized_struct_ends_in_padding);
     tcase_add_test(tests, an_arena_refuses_a_size_that_overflows);
     tcase_add_test(tests, a_map_keeps_values_and_their_order_as_it_grows);
     tcase_add_test(tests, control_characters_and_stray_bytes_are_spelled_out);

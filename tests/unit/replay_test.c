@@ -256,7 +256,7 @@ END_TEST
 /* Reads, verifies and seats a ball, all with one allocator. */
 static stagedb_status use_everything(buffer file, const rolling *game, stagedb_allocator memory) {
     stagedb_replay_options options = {sizeof options, memory};
-    stagedb_interest_options cells = {sizeof cells, memory, .cell_size = 1};
+    stagedb_interest_options cells = {sizeof cells, .cell_size = 1, .allocator = memory};
     stagedb_replay *replay = NULL;
     stagedb_interest *interest = NULL;
     stagedb_status status = stagedb_replay_read(file.bytes, file.size, &options, &replay, NULL);

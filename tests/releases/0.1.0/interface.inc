@@ -51,16 +51,16 @@ extern const stagedb_course *stagedb_list_course (const stagedb_list *, size_t);
 extern const stagedb_change *stagedb_list_change (const stagedb_list *, size_t);
 extern void stagedb_list_destroy (stagedb_list *);
 extern const stagedb_property *stagedb_entry_find_property (const stagedb_entry *, const char *);
-extern _Bool stagedb_cast_segment (const struct stagedb_pose *, stagedb_vec3, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
-extern _Bool stagedb_cast_ray (const struct stagedb_pose *, stagedb_vec3, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
-extern _Bool stagedb_cast_sphere (const struct stagedb_pose *, stagedb_vec3, stagedb_vec3, float, const stagedb_filter *, stagedb_hit *);
-extern _Bool stagedb_closest_point (const struct stagedb_pose *, stagedb_vec3, float, const stagedb_filter *, stagedb_hit *);
-extern size_t stagedb_overlap_sphere (const struct stagedb_pose *, stagedb_vec3, float, const stagedb_filter *, stagedb_triangle_id *, size_t);
-extern size_t stagedb_box_candidates (const struct stagedb_pose *, stagedb_box, const stagedb_filter *, stagedb_triangle_id *, size_t);
-extern size_t stagedb_step_candidates (const struct stagedb_pose *, const stagedb_step_shape *, const stagedb_triangle_id *, const stagedb_filter *, stagedb_triangle_id *, size_t);
-extern size_t stagedb_box_objects (const struct stagedb_pose *, stagedb_box, const stagedb_filter *, uint32_t *, size_t);
-extern _Bool stagedb_triangle_read (const struct stagedb_pose *, stagedb_triangle_id, const stagedb_filter *, stagedb_triangle *);
-extern _Bool stagedb_triangle_closest_point (const struct stagedb_pose *, stagedb_triangle_id, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
+extern _Bool stagedb_cast_segment (const stagedb_pose *, stagedb_vec3, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
+extern _Bool stagedb_cast_ray (const stagedb_pose *, stagedb_vec3, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
+extern _Bool stagedb_cast_sphere (const stagedb_pose *, stagedb_vec3, stagedb_vec3, float, const stagedb_filter *, stagedb_hit *);
+extern _Bool stagedb_closest_point (const stagedb_pose *, stagedb_vec3, float, const stagedb_filter *, stagedb_hit *);
+extern size_t stagedb_overlap_sphere (const stagedb_pose *, stagedb_vec3, float, const stagedb_filter *, stagedb_triangle_id *, size_t);
+extern size_t stagedb_box_candidates (const stagedb_pose *, stagedb_box, const stagedb_filter *, stagedb_triangle_id *, size_t);
+extern size_t stagedb_step_candidates (const stagedb_pose *, const stagedb_step_shape *, const stagedb_triangle_id *, const stagedb_filter *, stagedb_triangle_id *, size_t);
+extern size_t stagedb_box_objects (const stagedb_pose *, stagedb_box, const stagedb_filter *, uint32_t *, size_t);
+extern _Bool stagedb_triangle_read (const stagedb_pose *, stagedb_triangle_id, const stagedb_filter *, stagedb_triangle *);
+extern _Bool stagedb_triangle_closest_point (const stagedb_pose *, stagedb_triangle_id, stagedb_vec3, const stagedb_filter *, stagedb_hit *);
 extern stagedb_status stagedb_interest_create (const stagedb_interest_options *, stagedb_interest **, stagedb_error *);
 extern void stagedb_interest_destroy (stagedb_interest *);
 extern stagedb_status stagedb_interest_update (stagedb_interest *, stagedb_ball *const *, uint32_t, stagedb_error *);
@@ -82,6 +82,7 @@ PIN(STAGEDB_ERROR_NOT_FOUND == 4)
 PIN(STAGEDB_ERROR_DAMAGED == 5)
 PIN(STAGEDB_ERROR_VERSION == 6)
 PIN(STAGEDB_ERROR_LIMIT == 7)
+PIN(STAGEDB_ERROR_REJECTED == 8)
 PIN(STAGEDB_FRAME_UNREAL == 0)
 PIN(STAGEDB_FRAME_UNITY == 1)
 PIN(STAGEDB_FRAME_GODOT == 2)
@@ -136,15 +137,15 @@ PIN(STAGEDB_VERDICT_REFUSED == 4)
 PIN(offsetof(stagedb_allocator, allocate) == 0)
 PIN(offsetof(stagedb_allocator, release) == 8)
 PIN(offsetof(stagedb_allocator, user) == 16)
-PIN(offsetof(stagedb_ball_options, allocator) == 8)
-PIN(offsetof(stagedb_ball_options, gravity) == 36)
-PIN(offsetof(stagedb_ball_options, layers) == 44)
-PIN(offsetof(stagedb_ball_options, position) == 52)
-PIN(offsetof(stagedb_ball_options, push) == 40)
-PIN(offsetof(stagedb_ball_options, radius) == 32)
+PIN(offsetof(stagedb_ball_options, allocator) == 56)
+PIN(offsetof(stagedb_ball_options, gravity) == 12)
+PIN(offsetof(stagedb_ball_options, layers) == 20)
+PIN(offsetof(stagedb_ball_options, position) == 28)
+PIN(offsetof(stagedb_ball_options, push) == 16)
+PIN(offsetof(stagedb_ball_options, radius) == 8)
 PIN(offsetof(stagedb_ball_options, size) == 0)
-PIN(offsetof(stagedb_ball_options, spawn) == 48)
-PIN(offsetof(stagedb_ball_options, velocity) == 64)
+PIN(offsetof(stagedb_ball_options, spawn) == 24)
+PIN(offsetof(stagedb_ball_options, velocity) == 40)
 PIN(offsetof(stagedb_ball_state, outcome) == 0)
 PIN(offsetof(stagedb_ball_state, position) == 36)
 PIN(offsetof(stagedb_ball_state, radius) == 32)
@@ -212,10 +213,10 @@ PIN(offsetof(stagedb_hit, position) == 20)
 PIN(offsetof(stagedb_hit, triangle) == 4)
 PIN(offsetof(stagedb_input, x) == 0)
 PIN(offsetof(stagedb_input, y) == 1)
-PIN(offsetof(stagedb_interest_options, allocator) == 8)
-PIN(offsetof(stagedb_interest_options, cell_overlap) == 36)
-PIN(offsetof(stagedb_interest_options, cell_size) == 32)
-PIN(offsetof(stagedb_interest_options, needs_sight) == 40)
+PIN(offsetof(stagedb_interest_options, allocator) == 24)
+PIN(offsetof(stagedb_interest_options, cell_overlap) == 12)
+PIN(offsetof(stagedb_interest_options, cell_size) == 8)
+PIN(offsetof(stagedb_interest_options, needs_sight) == 16)
 PIN(offsetof(stagedb_interest_options, size) == 0)
 PIN(offsetof(stagedb_key, position) == 4)
 PIN(offsetof(stagedb_key, rotation) == 16)
@@ -323,11 +324,12 @@ PIN(offsetof(stagedb_replay_info, step_count) == 100)
 PIN(offsetof(stagedb_replay_info, time) == 104)
 PIN(offsetof(stagedb_replay_options, allocator) == 8)
 PIN(offsetof(stagedb_replay_options, size) == 0)
-PIN(offsetof(stagedb_replay_rules, ball) == 16)
-PIN(offsetof(stagedb_replay_rules, simulation) == 8)
+PIN(offsetof(stagedb_replay_rules, allows_any) == 8)
+PIN(offsetof(stagedb_replay_rules, ball) == 24)
+PIN(offsetof(stagedb_replay_rules, simulation) == 16)
 PIN(offsetof(stagedb_replay_rules, size) == 0)
-PIN(offsetof(stagedb_simulation_options, allocator) == 8)
-PIN(offsetof(stagedb_simulation_options, rate) == 32)
+PIN(offsetof(stagedb_simulation_options, allocator) == 16)
+PIN(offsetof(stagedb_simulation_options, rate) == 8)
 PIN(offsetof(stagedb_simulation_options, size) == 0)
 PIN(offsetof(stagedb_stage_info, bounds) == 32)
 PIN(offsetof(stagedb_stage_info, duration) == 64)
