@@ -3,7 +3,6 @@
  * Loading assimp takes longer than importing a small stage, so this stays for many requests. Each
  * is served by a fork, so that no stage can affect another's bytes. */
 #include <errno.h>
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,16 +84,7 @@ static int serve_in_fork(arena *memory, const import_request *request) {
     return WIFEXITED(ending) ? WEXITSTATUS(ending) : EXIT_FAILURE;
 }
 
-/* An import frees and allocates many large arrays. Memory that is handed back to the kernel in
- * between has to be faulted in again, a page at a time. */
-static void keep_freed_memory(void) {
-    const int largest_from_heap = 8 << 20;
-    mallopt(M_MMAP_THRESHOLD, largest_from_heap);
-    mallopt(M_TRIM_THRESHOLD, 4 * largest_from_heap);
-}
-
 static int serve_all(arena *memory) {
-    keep_freed_memory();
     int status = EXIT_SUCCESS;
     buffer bytes = {0};
     import_request request;

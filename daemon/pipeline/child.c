@@ -32,6 +32,22 @@ typedef struct streams {
     int channel, errors;
 } streams;
 
+typedef struct command_line {
+    char **words, **environment;
+} command_line;
+
+static char **environment_with(arena *memory, const char *variable) {
+    ARRAY(char *) variables = {0};
+    if (variable != NULL) {
+        ARRAY_PUSH(memory, &variables, text_copy(memory, variable));
+    }
+    for (char **inherited = environ; *inherited != NULL; inherited++) {
+        ARRAY_PUSH(memory, &variables, *inherited);
+    }
+    ARRAY_PUSH(memory, &variables, NULL);
+    return variables.items;
+}
+
 static char **argument_vector(arena *memory, const child_options *options) {
     char **words = ARENA_NEW(memory, char *, options->argument_count + 2);
     words[0] = text_copy(memory, options->program);
@@ -42,7 +58,7 @@ static char **argument_vector(arena *memory, const child_options *options) {
 }
 
 /* It runs in the parent's memory, so it makes system calls and nothing else. */
-static _Noreturn void become(const child_options *options, char **words, streams ends,
+static _Noreturn void become(const child_options *options, command_line line, streams ends,
                              pid_t parent) {
     /* The parent may have died before the request to die with it. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) {
@@ -57,17 +73,17 @@ static _Noreturn void become(const child_options *options, char **words, streams
     dup2(ends.channel, STDIN_FILENO);
     dup2(ends.channel, STDOUT_FILENO);
     dup2(ends.errors, STDERR_FILENO);
-    execv(options->program, words);
+    execve(options->program, line.words, line.environment);
     _exit(EXIT_CANNOT_RUN);
 }
 
 /* fork would copy the page tables of a large build for every import, which makes the build
  * quadratic. posix_spawn cannot set limits, or tie the child's life to ours. */
-static pid_t spawn(const child_options *options, char **words, streams ends) {
+static pid_t spawn(const child_options *options, command_line line, streams ends) {
     pid_t parent = getpid();
     pid_t id = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
     if (id == 0) {
-        become(options, words, ends, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
+        become(options, line, ends, parent); /* NOLINT(clang-analyzer-unix.Vfork) */
     }
     return id;
 }
@@ -86,8 +102,9 @@ stagedb_status child_start(const child_options *options, child *process, stagedb
     bool is_prepared = errors >= 0 && access(options->program, X_OK) == 0 &&
                        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
     arena scratch = {0};
-    char **words = argument_vector(&scratch, options);
-    pid_t id = is_prepared ? spawn(options, words, (streams){ends[1], errors}) : -1;
+    command_line line = {argument_vector(&scratch, options),
+                         environment_with(&scratch, options->variable)};
+    pid_t id = is_prepared ? spawn(options, line, (streams){ends[1], errors}) : -1;
     stagedb_status status =
         id > 0 ? STAGEDB_OK : error_from_errno(error, options->program, "run it");
     arena_release(&scratch);

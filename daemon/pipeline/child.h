@@ -10,6 +10,7 @@ typedef struct child_options {
     const char *program;
     const char *const *arguments;
     size_t argument_count;
+    const char *variable;  /* NAME=VALUE, to add to its environment; or NULL */
     double seconds;        /* for its first answer, and for each one after child_send */
     uint64_t memory_bytes; /* 0 for no limit */
 } child_options;

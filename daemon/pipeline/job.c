@@ -16,6 +16,12 @@
 #include "daemon/pipeline/publish.h"
 #include "daemon/pipeline/topics.h"
 
+/* Page faults were a fifth of an import, which starts with no memory and frees many large arrays.
+ * So its heap grows by huge pages, and keeps what is freed. glibc reads this only at the start. */
+#define IMPORTER_MALLOC_SETTINGS                                                                   \
+    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x800000:"                         \
+    "glibc.malloc.mmap_threshold=0x800000:glibc.malloc.trim_threshold=0x2000000"
+
 static const double CHECK_SECONDS = 0.25;
 
 static const char *blamed_file(const work *item) {
@@ -53,6 +59,7 @@ static stagedb_status take_importer(sync_state *sync, child **process, stagedb_e
     }
     const child_options options = {
         .program = path_of_sibling_program(sync->memory, IMPORTER_NAME),
+        .variable = IMPORTER_MALLOC_SETTINGS,
         .seconds = sync->project.limits.import_seconds,
         .memory_bytes = sync->project.limits.import_memory_bytes,
     };
