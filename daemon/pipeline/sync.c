@@ -11,6 +11,7 @@
 #include "daemon/pipeline/identity.h"
 #include "daemon/pipeline/imports.h"
 #include "daemon/pipeline/job.h"
+#include "daemon/pipeline/peers.h"
 #include "daemon/pipeline/plan.h"
 #include "daemon/pipeline/project.h"
 #include "daemon/pipeline/publish.h"
@@ -45,6 +46,10 @@ static bool open_store(sync_state *sync, catalog_check check) {
     sync->db = sync->store.db;
     sync->last_commit = clock_seconds();
     database_begin(sync->db);
+    if (sync->line->peers != NULL &&
+        peers_catch_up(sync->line->peers, sync->db, &sync->line->listener)) {
+        sync->report->peers_have_written = true;
+    }
     return true;
 }
 
@@ -201,6 +206,9 @@ static void run_steps(sync_state *sync, const sync_request *request, catalog_che
     publish_commit(sync);
     if (sync_can_continue(sync)) {
         collect_garbage_if_due(sync);
+    }
+    if (sync->line->peers != NULL && sync_can_continue(sync)) {
+        peers_remember(sync->line->peers, sync->db);
     }
     fill_report(sync, request, memory);
 }

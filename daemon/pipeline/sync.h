@@ -51,6 +51,7 @@ typedef struct pipeline {
     double quiet_seconds; /* a file that changed this lately is left for later */
     bool lists_all_problems;
     sync_listener listener;
+    struct peers *peers; /* to hear of other writers' changes too, as events; or NULL */
 
     /* The sync's own. */
     int64_t folder_identity;
@@ -84,7 +85,8 @@ typedef struct sync_report {
     const ledger_diagnostic *problems;
     size_t problem_count, unlisted_warnings;
 
-    size_t sources_taken_up; /* if none, the catalog and its problems are as they were */
+    size_t sources_taken_up; /* if none, this sync left the catalog and its problems as they were */
+    bool peers_have_written; /* since the last sync */
     double survey_seconds;
     text_list unsettled; /* files that were changing: sync these again in a moment */
     bool has_yielded;    /* imports are parked: sync again at once */

@@ -7,6 +7,7 @@
 
 #include "base/program/clock.h"
 #include "daemon/pipeline/daemon_lock.h"
+#include "daemon/pipeline/peers.h"
 #include "daemon/pipeline/stamp.h"
 #include "daemon/pipeline/stop.h"
 #include "daemon/pipeline/store.h"
@@ -36,6 +37,7 @@ enum {
 typedef struct watcher {
     const watch_options *options;
     pipeline line;
+    peers others;
     hints held;
     notifier events;
     journal log;
@@ -159,7 +161,8 @@ static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
     progress_end(&state->log.bar);
     journal_failure(&state->log, status == STAGEDB_OK || stop_requested() ? NULL : &error);
     schedule_next(state, &request, &report, status);
-    state->page.is_outdated = state->page.is_outdated || report.sources_taken_up > 0;
+    state->page.is_outdated =
+        state->page.is_outdated || report.sources_taken_up > 0 || report.peers_have_written;
     if (state->log.is_ready || stop_requested()) {
         return true;
     }
@@ -221,6 +224,7 @@ int watch_run(const watch_options *options) {
         .retry_seconds = SHORTEST_RETRY_SECONDS,
     };
     state.events.held = &state.held;
+    state.line.peers = &state.others;
     state.line.listener =
         (sync_listener){tell_event, tell_progress, tell_notice, is_busy, wants_next_sync, &state};
     if (options->polls) {
@@ -236,6 +240,7 @@ int watch_run(const watch_options *options) {
         }
     }
     parking_clear(&state.line.parked);
+    peers_forget(&state.others);
     reporter_stop(&state.page);
     notifier_stop(&state.events);
     hints_release(&state.held);

@@ -158,6 +158,28 @@ START_TEST(a_build_works_beside_it_and_a_second_daemon_is_refused) {
 }
 END_TEST
 
+static const char *const overtaken[][3] = {
+    {"cp new/a.fbx stages/b.fbx", "added b", "grep -q b.fbx page.html"},
+    {"cp new/a.fbx stages", "updated a", "true"},
+    {"rm stages/a.fbx", "removed a", "! grep -q a.fbx page.html"},
+    {"echo 'nmae: A' > stages/a.yaml", "failed a", "grep -q nmae daemon.log"},
+    {"echo nonsense > stages/b.fbx", "failed b", "grep -q not-a-model page.html"},
+};
+
+/* The daemon is held still while it is idle, so that the build is sure to come first. */
+START_TEST(what_a_build_beside_it_publishes_is_an_event_too) {
+    test_daemon daemon = watch_one_stage("stages --report page.html");
+    await_command(test_memory, "grep -qs a.fbx page.html");
+    run_ok(test_memory, "flock " STORE "/writer.lock -c 'kill -STOP %d'", daemon.id);
+    SHELL(overtaken[_i][0]);
+    build_stages(test_memory);
+    kill(daemon.id, SIGCONT);
+    daemon_expect(&daemon, overtaken[_i][1]);
+    await_command(test_memory, overtaken[_i][2]);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
 static const char *const losses[] = {"rm " STORE "/blobs/*", "rm " STORE "/catalog.db",
                                      "mv " STORE " trash"};
 
@@ -227,6 +249,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_overflow_of_the_queue_loses_nothing);
     tcase_add_test(tests, changes_made_while_it_was_down_come_before_ready);
     tcase_add_test(tests, a_build_works_beside_it_and_a_second_daemon_is_refused);
+    tcase_add_loop_test(tests, what_a_build_beside_it_publishes_is_an_event_too, 0,
+                        COUNT_OF(overtaken));
     tcase_add_loop_test(tests, what_the_store_loses_is_made_again, 0, COUNT_OF(losses));
     tcase_add_test(tests, a_config_waits_for_the_model_that_follows_it);
     tcase_add_test(tests, a_long_pause_in_another_users_copy_is_waited_out);
