@@ -59,11 +59,12 @@ $(call $(1)_file,packaging/completion/stagedb.fish,$(DATADIR)/fish/vendor_comple
 $(call each_into,$(1)_file,$(wildcard schema/*.json),$(DATADIR)/stagedb/schema)
 $(call each_into,$(1)_file,$(ADDON_ZIP),$(DATADIR)/stagedb)
 $(call each_into,$(1)_file,LICENSE $(wildcard docs/*.*),$(DATADIR)/doc/stagedb)
+$(call each_into,$(1)_file,$(wildcard docs/images/*),$(DATADIR)/doc/stagedb/images)
 endef
 
 OWN_FOLDERS = '$(DESTDIR)$(INCLUDEDIR)/stagedb' '$(DESTDIR)$(LIBDIR)/cmake/stagedb' \
 	'$(DESTDIR)$(DATADIR)/stagedb/schema' '$(DESTDIR)$(DATADIR)/stagedb' \
-	'$(DESTDIR)$(DATADIR)/doc/stagedb'
+	'$(DESTDIR)$(DATADIR)/doc/stagedb/images' '$(DESTDIR)$(DATADIR)/doc/stagedb'
 
 .PHONY: install uninstall dist
 install: $(PROGRAMS) libraries $(BUILD)/stagedb.1 $(ADDON_ZIP)
