@@ -11,8 +11,8 @@ enum {
 extern const option filter_options[FILTER_OPTION_COUNT];
 
 /* clang-format off */
-#define LANGUAGE_OPTION {"language", OPTION_TEXT, "TAG",                                           \
-    .help = "show names in this language where there is one, such as ja or pt-BR"}
+#define LANGUAGE_OPTION {"language", OPTION_TEXT, "CODE",                                          \
+    .help = "give names and descriptions in this language, such as ja or pt-BR"}
 /* clang-format on */
 
 typedef stagedb_status query_action(const invocation *call, stagedb_catalog *catalog,

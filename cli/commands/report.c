@@ -2,6 +2,7 @@
 #include "cli/report/report.h"
 
 #include "base/program/file.h"
+#include "cli/query_options.h"
 
 enum {
     MEGABYTE = 1000 * 1000,
@@ -23,7 +24,7 @@ static exit_status run_report(const invocation *call) {
 
 static const option options[] = {
     {"output", OPTION_PATH, "FILE", "the HTML file to write", .letter = 'o', .is_required = true},
-    {"language", OPTION_TEXT, "CODE", .help = "give names and descriptions in this language"},
+    LANGUAGE_OPTION,
     {"picture-budget", OPTION_INTEGER, "MB",
      "embed this much of pictures, and link to the rest; the default is 40", .minimum = 0,
      .maximum = 4000},

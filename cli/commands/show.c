@@ -5,6 +5,7 @@
 #include "base/frame.h"
 #include "base/transform.h"
 #include "cli/catalog.h"
+#include "cli/query_options.h"
 #include "cli/table.h"
 
 enum {
@@ -213,12 +214,7 @@ static exit_status run_show(const invocation *call) {
     return EXIT_DONE;
 }
 
-static const option options[] = {
-    {.name = "language",
-     .kind = OPTION_TEXT,
-     .value_name = "CODE",
-     .help = "give the name and description in this language, such as ja or pt-BR"},
-};
+static const option options[] = {LANGUAGE_OPTION};
 
 const command show_command = {
     .name = "show",
