@@ -64,5 +64,10 @@ const char *text_suggest(const char *typed, const char *const *candidates, size_
 const char *text_did_you_mean(arena *memory, const char *typed, const char *const *candidates,
                               size_t count) {
     const char *suggestion = text_suggest(typed, candidates, count);
+    /* With a path, a likely slip is to leave out the folder. */
+    const char *ending = text_format(memory, "/%s", typed);
+    for (size_t i = 0; i < count && suggestion == NULL; i++) {
+        suggestion = text_ends_with(candidates[i], ending) ? candidates[i] : NULL;
+    }
     return suggestion != NULL ? text_format(memory, "; did you mean '%s'?", suggestion) : "";
 }

@@ -43,9 +43,14 @@ static stagedb_status read_status(const invocation *call, store_status *found,
     return status;
 }
 
+/* A store that is named alone has nothing to do with the current folder. */
+static const char *known_folder(const invocation *call) {
+    return call->names_store && !call->names_folder ? NULL : call->folder;
+}
+
 static void print_json(const invocation *call, const store_status *found) {
     json_t *status = json_object();
-    json_object_set_new(status, "folder", json_text(call->folder));
+    json_object_set_new(status, "folder", json_text(known_folder(call)));
     json_object_set_new(status, "store", json_text(call->store));
     json_object_set_new(status, "daemon",
                         found->has_daemon ? json_integer(found->daemon) : json_null());
@@ -71,7 +76,9 @@ static void print_names(arena *memory, const char *label, const text_span *names
 
 static void print_text(const invocation *call, const store_status *found) {
     arena *memory = call->memory;
-    printf("folder   %s\n", text_printable(memory, call->folder));
+    if (known_folder(call) != NULL) {
+        printf("folder   %s\n", text_printable(memory, call->folder));
+    }
     printf("store    %s\n", text_printable(memory, call->store));
     if (found->has_daemon) {
         printf("daemon   running, as process %ld\n", (long)found->daemon);

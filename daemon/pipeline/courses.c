@@ -13,13 +13,6 @@ static const char *suggest_stage(sync_state *sync, work *item, const char *id) {
     arena scratch = {0};
     text_span ids = stage_ids(sync->db, &scratch);
     const char *hint = text_did_you_mean(&item->memory, id, ids.items, ids.count);
-    /* A likely slip is to leave out the folder. */
-    const char *ending = text_format(&scratch, "/%s", id);
-    for (size_t i = 0; i < ids.count && hint[0] == '\0'; i++) {
-        if (text_ends_with(ids.items[i], ending)) {
-            hint = text_format(&item->memory, "; did you mean '%s'?", ids.items[i]);
-        }
-    }
     arena_release(&scratch);
     return hint;
 }

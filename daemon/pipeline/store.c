@@ -213,9 +213,10 @@ static stagedb_status enter(store *opened, const char *path, stagedb_error *erro
                          "this folder holds a pack or other files, so it cannot be built into; "
                          "name a new or empty one with --store");
     }
-    stagedb_status status = folder_create(path, error);
-    if (status != STAGEDB_OK) {
-        return status;
+    stagedb_error cause;
+    if (folder_create(path, &cause) != STAGEDB_OK) {
+        return ERROR_SET(error, cause.status, path, "%s; --store names another place for the store",
+                         cause.message);
     }
     opened->path = path_real(opened->memory, path);
     return opened->path != NULL ? wait_for_lock(opened, error)

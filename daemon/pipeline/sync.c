@@ -258,7 +258,7 @@ stagedb_status sync_until_settled(pipeline *line, bool is_audit, arena *memory, 
     request = (sync_request){.is_whole = true};
     if (status == STAGEDB_OK && report->unsettled.count > 0 && line->listener.notice != NULL) {
         line->listener.notice(line->listener.user,
-                              text_format(memory, "waiting for %s, which is being written",
+                              text_format(memory, "waiting for %s, which may not be complete yet",
                                           report->unsettled.items[0]));
     }
     double deadline = clock_seconds() + LONGEST_SETTLING_SECONDS;

@@ -70,6 +70,10 @@ stagedb_status stagedb_catalog_open(const char *store, const stagedb_catalog_opt
     }
     stagedb_status status = database_open(opened->database_path, &catalog_schema, DATABASE_READ,
                                           &chosen.allocator, &opened->db, error);
+    if (status == STAGEDB_ERROR_NOT_FOUND) {
+        error_fill(error, status, store,
+                   "there is no catalog here; name a pack, or a store such as stages/.stagedb");
+    }
     if (status != STAGEDB_OK) {
         stagedb_catalog_close(opened);
         return status;

@@ -207,6 +207,20 @@ START_TEST(an_unreadable_folder_removes_nothing) {
 }
 END_TEST
 
+START_TEST(a_read_only_folder_points_to_a_store_elsewhere) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    SHELL("chmod a-w stages");
+    run_result inside = run(test_memory, "%s stagedb build stages", without_privileges());
+    run_result outside =
+        run(test_memory, "%s stagedb --store store build stages", without_privileges());
+    SHELL("chmod u+w stages");
+    ck_assert_int_eq(inside.status, 1);
+    assert_contains(inside.errors, "--store names another");
+    ck_assert_int_eq(outside.status, 0);
+    assert_contains(SHELL("stagedb --store store status --json"), "\"folder\": null");
+}
+END_TEST
+
 START_TEST(a_root_that_vanishes_removes_nothing) {
     fbx_write_floor("stages/a.fbx", 2, 1);
     const char *build = "stagedb --store store build stages";
@@ -268,6 +282,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, many_old_warnings_do_not_bury_errors_or_news);
     tcase_add_test(tests, loops_and_fifos_are_reported_and_survived);
     tcase_add_loop_test(tests, an_unreadable_folder_removes_nothing, 0, 2);
+    tcase_add_test(tests, a_read_only_folder_points_to_a_store_elsewhere);
     tcase_add_test(tests, a_root_that_vanishes_removes_nothing);
     tcase_add_test(tests, a_build_waits_for_a_file_that_is_being_written);
     tcase_add_test(tests, a_store_is_never_put_among_other_files);

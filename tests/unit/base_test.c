@@ -40,6 +40,10 @@ START_TEST(slips_get_a_suggestion_and_other_words_do_not) {
     ck_assert_str_eq(text_suggest("dificulty", keys, 3), "difficulty");
     ck_assert_str_eq(text_suggest("NMAE", keys, 3), "name");
     ck_assert_ptr_null(text_suggest("music", keys, 3));
+
+    const char *ids[] = {"world1/big-meadow", "world1/meadow"};
+    ck_assert_str_eq(text_did_you_mean(test_memory, "meadow", ids, 2),
+                     "; did you mean 'world1/meadow'?");
 }
 END_TEST
 
