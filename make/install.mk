@@ -21,11 +21,11 @@ FILL_TEMPLATE = sed $(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR VERSION ABI_V
 	-e 's|@LIBDIR_TO_INCLUDEDIR@|$(call from_libdir,$(INCLUDEDIR))|'
 
 # Each of these takes a source and where it goes.
-install_program = install -D -m 755 $(1) '$(DESTDIR)$(2)'
-install_file = install -D -m 644 $(1) '$(DESTDIR)$(2)'
-install_template = $(FILL_TEMPLATE) $(1) | $(call install_file,/dev/stdin,$(2))
-install_link = ln -sf $(1) '$(DESTDIR)$(2)'
-uninstall_program = rm -f '$(DESTDIR)$(2)'
+install_program = $(Q)install -D -m 755 $(1) '$(DESTDIR)$(2)'
+install_file = $(Q)install -D -m 644 $(1) '$(DESTDIR)$(2)'
+install_template = $(Q)$(FILL_TEMPLATE) $(1) | install -D -m 644 /dev/stdin '$(DESTDIR)$(2)'
+install_link = $(Q)ln -sf $(1) '$(DESTDIR)$(2)'
+uninstall_program = $(Q)rm -f '$(DESTDIR)$(2)'
 uninstall_file = $(uninstall_program)
 uninstall_template = $(uninstall_program)
 uninstall_link = $(uninstall_program)
@@ -66,13 +66,18 @@ OWN_FOLDERS = '$(DESTDIR)$(INCLUDEDIR)/stagedb' '$(DESTDIR)$(LIBDIR)/cmake/stage
 	'$(DESTDIR)$(DATADIR)/stagedb/schema' '$(DESTDIR)$(DATADIR)/stagedb' \
 	'$(DESTDIR)$(DATADIR)/doc/stagedb/images' '$(DESTDIR)$(DATADIR)/doc/stagedb'
 
+# The loader finds a library in /usr/local/lib only through its cache. A staged install leaves that
+# to the package manager, and only root may write it.
+REFRESH_LOADER = $(if $(filter /usr/%,$(DESTDIR)$(LIBDIR)),[ "$$(id -u)" != 0 ] || /sbin/ldconfig,true)
+
 .PHONY: install uninstall dist
 install: $(PROGRAMS) libraries $(BUILD)/stagedb.1 $(ADDON_ZIP)
 	@echo "install into $(DESTDIR)$(PREFIX)"
-	$(Q)$(call steps,install)
+	$(call steps,install)
+	$(Q)$(REFRESH_LOADER)
 
 uninstall:
-	$(Q)$(call steps,uninstall)
+	$(call steps,uninstall)
 	$(Q)for folder in $(OWN_FOLDERS); do rmdir "$$folder" 2>/dev/null || true; done
 
 dist:
