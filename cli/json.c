@@ -1,46 +1,10 @@
 /* Writing JSON. Jansson's own writer gives every real 17 digits, so the printing is done here. */
 #include "cli/json.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct digits {
-    char text[32];
-} digits;
-
-/* %g drops trailing zeros, so the first precision tried also finds anything shorter. */
-static digits float_digits(float number) {
-    digits shortest;
-    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
-        snprintf(shortest.text, sizeof shortest.text, "%.*g", precision, (double)number);
-        if (strtof(shortest.text, NULL) == number) {
-            break;
-        }
-    }
-    return shortest;
-}
-
-static digits double_digits(double number) {
-    digits shortest;
-    for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
-        snprintf(shortest.text, sizeof shortest.text, "%.*g", precision, number);
-        if (strtod(shortest.text, NULL) == number) {
-            break;
-        }
-    }
-    return shortest;
-}
-
-const char *float_text(arena *memory, float number) {
-    return text_copy(memory, float_digits(number).text);
-}
-
-const char *double_text(arena *memory, double number) {
-    return text_copy(memory, double_digits(number).text);
-}
 
 json_t *json_text(const char *text) {
     json_t *value = text != NULL ? json_string(text) : json_null();
@@ -110,13 +74,6 @@ json_t *json_property(const stagedb_property *property) {
     }
 }
 
-/* JSON demands escapes below 0x20. The others here would steer a terminal. */
-static bool needs_escape(uint32_t code_point) {
-    return code_point < 0x20 || (code_point >= 0x7f && code_point <= 0x9f) ||
-           (code_point >= 0x2028 && code_point <= 0x202e) ||
-           (code_point >= 0x2066 && code_point <= 0x2069);
-}
-
 static void print_string(const char *text) {
     putchar('"');
     while (*text != '\0') {
@@ -124,7 +81,7 @@ static void print_string(const char *text) {
         size_t length = text_decode(text, &code_point);
         if (code_point == '"' || code_point == '\\' || code_point == '\n') {
             printf("\\%c", code_point == '\n' ? 'n' : *text);
-        } else if (length == 0 || needs_escape(code_point)) {
+        } else if (length == 0 || code_point_steers_display(code_point)) {
             printf("\\u%04x", code_point);
         } else {
             fwrite_unlocked(text, 1, length, stdout);
@@ -168,7 +125,7 @@ static void print_value(json_t *value) {
     } else if (json_is_integer(value)) {
         printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
     } else if (json_is_real(value)) {
-        digits real = double_digits(json_real_value(value));
+        number_digits real = double_digits(json_real_value(value));
         printf("%s%s", real.text, strpbrk(real.text, ".e") == NULL ? ".0" : "");
     } else if (json_is_boolean(value)) {
         fputs(json_is_true(value) ? "true" : "false", stdout);

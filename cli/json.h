@@ -26,8 +26,4 @@ json_t *json_property(const stagedb_property *property);
 /* Writes a value to stdout as one line that is safe for a terminal, and releases it. */
 void json_print(json_t *value);
 
-/* The same shortest digits as text, for tables and files: "0.1", "60", "1e+20". */
-const char *float_text(arena *memory, float number);
-const char *double_text(arena *memory, double number);
-
 #endif

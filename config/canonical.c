@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "config/scalar.h"
-
 typedef struct writer {
     arena *memory;
     buffer text;
@@ -51,7 +49,7 @@ static void write_name(writer *out, const char *name) {
 static void write_vector(writer *out, const double *numbers, size_t length) {
     for (size_t i = 0; i < length; i++) {
         put(out, i == 0 ? "[" : ", ");
-        put(out, scalar_from_number(out->memory, numbers[i]));
+        put(out, double_text(out->memory, numbers[i]));
     }
     put(out, "]");
 }
@@ -135,7 +133,7 @@ static void write_value(writer *out, const config_type *type, const void *value)
         write_quoted(out, ((const config_text *)value)->value);
         break;
     case TYPE_NUMBER:
-        put(out, scalar_from_number(out->memory, ((const config_number *)value)->value));
+        put(out, double_text(out->memory, ((const config_number *)value)->value));
         break;
     case TYPE_INTEGER:
     case TYPE_BYTES:

@@ -10,7 +10,7 @@ static const char *scalar_text(arena *memory, const json_t *value) {
         return text_copy(memory, json_string_value(value));
     }
     if (json_is_number(value)) {
-        return scalar_from_number(memory, json_number_value(value) + 0.0); /* -0 becomes 0 */
+        return double_text(memory, json_number_value(value) + 0.0); /* -0 becomes 0 */
     }
     return json_is_true(value) ? "true" : "false";
 }

@@ -2,9 +2,7 @@
 #include "config/scalar.h"
 
 #include <ctype.h>
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,15 +61,4 @@ bool scalar_to_number(const char *text, double *number) {
     char *end = NULL;
     *number = strtod(text, &end) + 0.0; /* the sum turns -0 into 0 */
     return end != text && *end == '\0' && isfinite(*number);
-}
-
-const char *scalar_from_number(arena *memory, double number) {
-    char text[32] = "";
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, number);
-        if (strtod(text, NULL) == number) {
-            break;
-        }
-    }
-    return text_copy(memory, text);
 }

@@ -14,7 +14,4 @@ bool scalar_same_word(const char *a, const char *b);
 /* A finite decimal number and nothing else, so 010 is ten. */
 bool scalar_to_number(const char *text, double *number);
 
-/* The shortest text that reads back as the same number. */
-const char *scalar_from_number(arena *memory, double number);
-
 #endif

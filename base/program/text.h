@@ -32,6 +32,19 @@ bool text_ends_with(const char *text, const char *suffix);
 /* For ARRAY_SORT on a text_list. */
 int text_compare_items(const void *a, const void *b);
 
+/* The fewest digits that read back as the same number: "0.1", "60", "1e+20". */
+typedef struct number_digits {
+    char text[32];
+} number_digits;
+
+number_digits float_digits(float number);
+number_digits double_digits(double number);
+const char *float_text(arena *memory, float number);
+const char *double_text(arena *memory, double number);
+
+/* Whether it is a control character, or a mark that breaks or reorders lines. */
+bool code_point_steers_display(uint32_t code_point);
+
 /* Reads one code point and gives its length in bytes, or 0 where the bytes are not UTF-8. */
 size_t text_decode(const char *text, uint32_t *code_point);
 

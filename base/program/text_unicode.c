@@ -51,8 +51,8 @@ char *text_repair(arena *memory, const char *text) {
     return out.bytes;
 }
 
-static bool steers_display(uint32_t code_point) {
-    bool is_control = code_point >= 0x80 && code_point <= 0x9f;
+bool code_point_steers_display(uint32_t code_point) {
+    bool is_control = code_point < 0x20 || (code_point >= 0x7f && code_point <= 0x9f);
     bool breaks_or_reorders = code_point >= 0x2028 && code_point <= 0x202e;
     bool isolates = code_point >= 0x2066 && code_point <= 0x2069;
     return is_control || breaks_or_reorders || isolates;
@@ -64,10 +64,10 @@ char *text_printable(arena *memory, const char *text) {
     while (*text != '\0') {
         uint32_t code_point = 0;
         size_t length = text_decode(text, &code_point);
-        if (length == 0 || code_point < 0x20 || code_point == 0x7f) {
+        if (length == 0 || (length == 1 && code_point_steers_display(code_point))) {
             buffer_format(memory, &out, "\\x%02x", (unsigned char)*text);
             length = 1;
-        } else if (steers_display(code_point)) {
+        } else if (code_point_steers_display(code_point)) {
             buffer_format(memory, &out, "\\u%04x", code_point);
         } else {
             buffer_append(memory, &out, text, length);

@@ -127,23 +127,17 @@ stagedb_property model_text_property(const model *owner, const char *name, const
     return (stagedb_property){.name = text_repair(memory, name), .text = text_repair(memory, text)};
 }
 
-/* Fifteen digits give back whatever a person typed; seventeen give back any double. */
-static const char *number_text(arena *memory, double number) {
-    const char *text = text_format(memory, "%.15g", number);
-    return strtod(text, NULL) == number ? text : text_format(memory, "%.17g", number);
-}
-
 stagedb_property model_number_property(const model *owner, const char *name,
                                        stagedb_property_type type, triple numbers) {
     arena *memory = owner->memory;
     const double *at = numbers.at;
-    const char *text = number_text(memory, at[0]);
+    const char *text = double_text(memory, at[0]);
     if (type == STAGEDB_PROPERTY_BOOLEAN) {
         numbers.at[0] = at[0] != 0;
         text = at[0] != 0 ? "true" : "false";
     } else if (type == STAGEDB_PROPERTY_VECTOR) {
-        text = text_format(memory, "%s, %s, %s", text, number_text(memory, at[1]),
-                           number_text(memory, at[2]));
+        text = text_format(memory, "%s, %s, %s", text, double_text(memory, at[1]),
+                           double_text(memory, at[2]));
     }
     stagedb_property property = model_text_property(owner, name, text);
     if (isfinite(at[0]) && isfinite(at[1]) && isfinite(at[2])) {
