@@ -5,9 +5,10 @@ TOOL_LIBRARIES += -lz
 # The suites in tests/outside/ are Check suites like the rest, but need a browser or Node.js.
 VIEW_CHECKS := check-report check-gltf
 NPM_PACKAGE := $(if $(shell command -v npm),,npm)
-PACKAGES_check-report += check chromium
+# Any user but root needs the sandbox, which Debian only recommends.
+PACKAGES_check-report += check chromium chromium-sandbox
 PACKAGES_check-gltf += check $(NPM_PACKAGE)
-PACKAGES_check-all += check chromium $(NPM_PACKAGE)
+PACKAGES_check-all += check chromium chromium-sandbox $(NPM_PACKAGE)
 
 .PHONY: $(VIEW_CHECKS)
 check-all: $(VIEW_CHECKS)

@@ -8,6 +8,8 @@
 
 enum {
     STATEMENT_CACHE_SIZE = 96,
+    /* Only a WAL's recovery, or the checkpoint of a writer that is closing, makes anyone wait. */
+    BUSY_TIMEOUT_MS = 10000,
 };
 
 typedef struct cached_statement {
@@ -21,6 +23,7 @@ struct database {
     sqlite3 *handle;
     stagedb_allocator allocator;
     database_access access;
+    bool waits;
     bool is_in_transaction; /* as the caller sees it: SQLite ends one by itself on some errors */
     stagedb_error failure;
     uint64_t use_count;
@@ -34,6 +37,11 @@ static inline bool connection_has_failed(const database *db) {
 
 /* Whether a SQLite call succeeded. If not, its error becomes the connection's failure. */
 bool connection_accept(database *db, int result);
+
+/* sqlite3_prepare_v3 and sqlite3_step, which also wait out a writer that is starting. */
+int connection_prepare(database *db, const char *text, unsigned flags, sqlite3_stmt **prepared,
+                       const char **rest);
+int connection_step(database *db, sqlite3_stmt *prepared);
 
 /* A statement with its values bound, or NULL after a failure. The others accept that NULL. */
 cached_statement *statement_start(database *db, sql statement);

@@ -8,8 +8,6 @@
 #include "sql/connection.h"
 
 enum {
-    /* Only a WAL's recovery, or the checkpoint of a writer that is closing, makes anyone wait. */
-    BUSY_TIMEOUT_MS = 10000,
     PATH_LIMIT = 4096,
     /* From "Database File Format", section 1.3, in SQLite's documentation. */
     HEADER_SIZE = 100,
@@ -131,7 +129,8 @@ stagedb_status database_open(const char *path, const database_schema *schema,
     check_application(db, schema);
     int64_t version = database_integer(db, SQL("PRAGMA user_version"));
     check_version(db, schema, version);
-    database_run_script(db, "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY");
+    database_run(db, SQL("PRAGMA cache_size = -16384"));
+    database_run(db, SQL("PRAGMA temp_store = MEMORY"));
     if (access == DATABASE_WRITE) {
         become_writer(db);
         migrate(db, schema, version);
@@ -222,6 +221,7 @@ stagedb_status database_create(const char *path, const database_schema *schema,
 }
 
 void database_set_waiting(database *db, bool waits) {
+    db->waits = waits;
     sqlite3_busy_timeout(db->handle, waits ? BUSY_TIMEOUT_MS : 0);
 }
 

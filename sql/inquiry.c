@@ -48,7 +48,7 @@ static void read_rows(database *db, sqlite3_stmt *prepared, const inquiry_reader
     for (int i = 0; i < count; i++) {
         reader->column(reader->user, sqlite3_column_name(prepared, i));
     }
-    int result = sqlite3_step(prepared);
+    int result = connection_step(db, prepared);
     for (; result == SQLITE_ROW; result = sqlite3_step(prepared)) {
         for (int i = 0; i < count; i++) {
             reader->value(reader->user, column_value(prepared, i));
@@ -66,7 +66,7 @@ stagedb_status database_inquire(database *db, const char *statement, const inqui
 
     sqlite3_stmt *prepared = NULL;
     const char *rest = "";
-    if (accept_result(db, sqlite3_prepare_v2(db->handle, statement, -1, &prepared, &rest))) {
+    if (accept_result(db, connection_prepare(db, statement, 0, &prepared, &rest))) {
         check_statement(db, prepared, rest);
     }
     if (!connection_has_failed(db)) {

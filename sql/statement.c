@@ -4,6 +4,43 @@
 #include "base/hash.h"
 #include "sql/connection.h"
 
+/* A writer that opens the file empties the log's index, and only then locks it to fill it again. In
+ * between, SQLite tells a reader who may not write that the index must be recovered or made, and
+ * does not call the busy handler. It is a lock like any other. */
+static int as_lock_if_recovering(database *db, int result) {
+    int cause = result == SQLITE_READONLY ? sqlite3_extended_errcode(db->handle) : result;
+    bool is_recovering = cause == SQLITE_READONLY_RECOVERY || cause == SQLITE_READONLY_CANTINIT;
+    return is_recovering ? SQLITE_BUSY_RECOVERY : result;
+}
+
+static bool waits_for_recovery(database *db, int result, int *waited_ms) {
+    if (result != SQLITE_BUSY_RECOVERY || !db->waits || *waited_ms >= BUSY_TIMEOUT_MS) {
+        return false;
+    }
+    *waited_ms += sqlite3_sleep(1);
+    return true;
+}
+
+int connection_prepare(database *db, const char *text, unsigned flags, sqlite3_stmt **prepared,
+                       const char **rest) {
+    int result = SQLITE_OK;
+    int waited_ms = 0;
+    do {
+        result = as_lock_if_recovering(
+            db, sqlite3_prepare_v3(db->handle, text, -1, flags, prepared, rest));
+    } while (waits_for_recovery(db, result, &waited_ms));
+    return result;
+}
+
+int connection_step(database *db, sqlite3_stmt *prepared) {
+    int result = SQLITE_OK;
+    int waited_ms = 0;
+    do {
+        result = as_lock_if_recovering(db, sqlite3_step(prepared));
+    } while (waits_for_recovery(db, result, &waited_ms));
+    return result;
+}
+
 /* The idle entry that holds `text`, or else the one that has been idle the longest. */
 static cached_statement *find_entry(database *db, const char *text, uint64_t hash, bool *holds) {
     cached_statement *oldest = NULL;
@@ -38,8 +75,7 @@ static cached_statement *prepare(database *db, const char *text) {
     }
     sqlite3_finalize(entry->prepared);
     entry->text_hash = hash;
-    int result =
-        sqlite3_prepare_v3(db->handle, text, -1, SQLITE_PREPARE_PERSISTENT, &entry->prepared, NULL);
+    int result = connection_prepare(db, text, SQLITE_PREPARE_PERSISTENT, &entry->prepared, NULL);
     return connection_accept(db, result) ? entry : NULL;
 }
 
@@ -86,7 +122,7 @@ bool statement_step(database *db, cached_statement *statement) {
     if (statement == NULL || connection_has_failed(db)) {
         return false;
     }
-    int result = sqlite3_step(statement->prepared);
+    int result = connection_step(db, statement->prepared);
     return connection_accept(db, result) && result == SQLITE_ROW;
 }
 

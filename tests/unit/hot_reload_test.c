@@ -171,7 +171,7 @@ START_TEST(readers_see_whole_stages_and_no_lock) {
     bool reopens = _i % 2 == 1;
     bool may_write = _i < 2 || geteuid() != 0; /* only root's child can go on writing */
     write_versions(1);
-    pid_t writer = start_writer(60);
+    pid_t writer = start_writer(300);
     if (!may_write) {
         give_up_writing();
     }
@@ -187,7 +187,7 @@ START_TEST(readers_see_whole_stages_and_no_lock) {
     }
     ck_assert_int_eq(status, 0);
     stagedb_query last = STAGEDB_QUERY_INIT;
-    last.search = "60";
+    last.search = "300";
     ck_assert_str_eq(selected_ids(test_memory, catalog, &last), "a ");
     stagedb_catalog_close(catalog);
     resume_writing();
