@@ -60,7 +60,8 @@ typedef struct invocation {
     const char *folder; /* absolute, as `store` is; neither is known to exist */
     const char *store;
     bool names_folder; /* -C or an operand gave the folder, so it was not searched for */
-    bool names_store;
+    /* --store came without -C, so it may be another folder's than the one that was found. */
+    bool names_store_alone;
     bool json;
     text_list operands; /* as many as the command's `operands` allows */
     ARRAY(option_value) values;

@@ -43,7 +43,7 @@ stagedb_status arguments_locate(invocation *call, stagedb_error *error) {
         return error_from_errno(error, NULL, "find the current folder");
     }
     call->names_folder = folder != NULL;
-    call->names_store = store != NULL;
+    call->names_store_alone = store != NULL && folder == NULL;
     call->folder = folder != NULL ? make_absolute(call->memory, current, folder)
                                   : nearest_stage_folder(call->memory, current);
     call->store = store != NULL ? make_absolute(call->memory, current, store)

@@ -6,7 +6,7 @@
 #ifndef IMPORTER_SCENE_H
 #define IMPORTER_SCENE_H
 
-#include <stagedb/object.h>
+#include <stagedb/stage.h>
 
 #include "base/program/memory.h"
 #include "base/vector.h"
@@ -21,16 +21,6 @@ typedef struct scene_mesh {
     uint32_t *indices;   /* three for each triangle */
     uint32_t *materials; /* one for each triangle; NULL where none has a material */
 } scene_mesh;
-
-typedef struct scene_material {
-    const char *name;
-    float color[4]; /* linear red, green, blue and opacity */
-    float emission[3];
-    float metallic, roughness;
-    /* File names in the store's textures folder, or NULL. */
-    const char *color_texture, *normal_texture, *emission_texture;
-    const char *roughness_texture, *metallic_texture;
-} scene_material;
 
 /* One convex part of an object, or one piece of a cut or fractured object, in the object's space.
  */
@@ -76,7 +66,7 @@ typedef struct scene {
     float time_limit; /* 0 for none */
     ARRAY(scene_object) objects;
     ARRAY(scene_mesh) meshes;
-    ARRAY(scene_material) materials;
+    ARRAY(stagedb_material) materials;
 } scene;
 
 /* A solid, visible object without a mesh, at the origin, with the default surface. */

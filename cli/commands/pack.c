@@ -24,8 +24,8 @@ static void print_summary(const invocation *call, const pack_selection *chosen, 
                              (json_int_t)size.byte_count));
         return;
     }
-    printf("packed %zu stage%s and %zu course%s into %s (%" PRIu64 " bytes)\n", stages,
-           stages == 1 ? "" : "s", courses, courses == 1 ? "" : "s",
+    printf("packed %s and %s into %s (%" PRIu64 " bytes)\n", counted(call->memory, stages, "stage"),
+           counted(call->memory, courses, "course"),
            text_printable(call->memory, option_text(call, "output", NULL)), size.byte_count);
 }
 
@@ -69,9 +69,8 @@ static exit_status pack_store(const invocation *call, database *store, const syn
     return EXIT_FAILED;
 }
 
-/* A store that is named alone may belong to another folder than the one that was found. */
 static bool should_build(const invocation *call) {
-    return !option_given(call, "no-build") && (call->names_folder || !call->names_store);
+    return !option_given(call, "no-build") && !call->names_store_alone;
 }
 
 static exit_status run_pack(const invocation *call) {

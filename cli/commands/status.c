@@ -45,7 +45,7 @@ static stagedb_status read_status(const invocation *call, store_status *found,
 
 /* A store that is named alone has nothing to do with the current folder. */
 static const char *known_folder(const invocation *call) {
-    return call->names_store && !call->names_folder ? NULL : call->folder;
+    return call->names_store_alone ? NULL : call->folder;
 }
 
 static void print_json(const invocation *call, const store_status *found) {

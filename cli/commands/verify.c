@@ -59,7 +59,7 @@ static exit_status inspect(const invocation *call) {
 }
 
 static exit_status run_verify(const invocation *call) {
-    if (call->names_store && !call->names_folder) {
+    if (call->names_store_alone) {
         return inspect(call);
     }
     build_run run = {.call = call, .is_audit = true};

@@ -81,7 +81,7 @@ static void deal_cards(arena *memory, report *found, const map *troubled) {
 }
 
 stagedb_status report_gather(const invocation *call, report *found, stagedb_error *error) {
-    const char *shown = call->names_store && !call->names_folder ? call->store : call->folder;
+    const char *shown = call->names_store_alone ? call->store : call->folder;
     const char *real = path_real(call->memory, shown);
     *found = (report){.title = path_name(real != NULL ? real : shown)};
     map troubled = {0};

@@ -17,7 +17,7 @@ static uint32_t cap_material(workpiece *work, config_text written) {
         }
     }
     ARRAY_PUSH(stage->memory, &stage->materials,
-               (scene_material){.name = name, .color = {0.5F, 0.5F, 0.5F, 1}, .roughness = 1});
+               (stagedb_material){.name = name, .color = {0.5F, 0.5F, 0.5F, 1}, .roughness = 1});
     return (uint32_t)stage->materials.count - 1;
 }
 

@@ -8,7 +8,7 @@
 #include "importer/blob/gameplay_hash.h"
 #include "importer/blob/objects.h"
 
-static void write_material(blob_layout *layout, const scene_material *material) {
+static void write_material(blob_layout *layout, const stagedb_material *material) {
     blob_material record = {.metallic = material->metallic, .roughness = material->roughness};
     memcpy(record.color, material->color, sizeof record.color);
     memcpy(record.emission, material->emission, sizeof record.emission);

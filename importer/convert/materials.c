@@ -69,7 +69,7 @@ uint32_t material_convert(material_converter *converter, uint32_t material) {
     }
     if (converter->indexes[material] == 0) {
         const model_material *read = &source->materials.items[material];
-        scene_material values = read->values;
+        stagedb_material values = read->values;
         values.color_texture = convert_texture(converter, read, TEXTURE_COLOR);
         values.normal_texture = convert_texture(converter, read, TEXTURE_NORMAL);
         values.emission_texture = convert_texture(converter, read, TEXTURE_EMISSION);

@@ -53,7 +53,7 @@ typedef struct model_texture {
 } model_texture;
 
 typedef struct model_material {
-    scene_material values; /* without textures */
+    stagedb_material values; /* without textures */
     model_texture textures[TEXTURE_USE_COUNT];
     bool texture_replaces_color; /* rather than being multiplied by it, as the scene's are */
 } model_material;

@@ -74,7 +74,7 @@ static void order_materials(scene *stage, arena *memory) {
         order[i] = names[i].index;
     }
     const uint32_t *places =
-        rearrange(memory, stage->materials.items, count, sizeof(scene_material), order);
+        rearrange(memory, stage->materials.items, count, sizeof(stagedb_material), order);
     for (size_t i = 0; i < stage->meshes.count; i++) {
         scene_mesh *mesh = &stage->meshes.items[i];
         for (uint32_t triangle = 0; mesh->materials && triangle < mesh->triangle_count;

@@ -114,7 +114,7 @@ START_TEST(the_tree_instances_roles_and_looks_come_back) {
     ck_assert_uint_eq(import_object(job, "B")->mesh, import_object(job, "A")->mesh);
     ck_assert(import_object(job, "C")->role == STAGEDB_ROLE_GOAL);
     ck_assert(!import_object(job, "C")->visible);
-    const scene_material *moss = &job->scene.materials.items[0];
+    const stagedb_material *moss = &job->scene.materials.items[0];
     ck_assert_str_eq(moss->name, "Moss");
     ck_assert_float_eq(moss->color[1], 0.5F);
     assert_contains(moss->color_texture, hash_text("\xff\xd8\xff moss").text);

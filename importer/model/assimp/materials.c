@@ -45,7 +45,8 @@ static float clamp_to_unit(float value) {
     return float_min(float_max(value, 0), 1);
 }
 
-static scene_material read_material_values(const reader *from, const struct aiMaterial *material) {
+static stagedb_material read_material_values(const reader *from,
+                                             const struct aiMaterial *material) {
     struct aiString name = {0};
     aiGetMaterialString(material, AI_MATKEY_NAME, &name);
     struct aiColor4D color = material_color(material, AI_MATKEY_COLOR_DIFFUSE, 0.8F);
@@ -56,7 +57,7 @@ static scene_material read_material_values(const reader *from, const struct aiMa
     float roughness = 1 - sqrtf(shininess / (from->format == FORMAT_OBJ ? 1000.0F : 100.0F));
     float metallic =
         from->result->from_blender ? material_number(material, AI_MATKEY_REFLECTIVITY, 0) : 0;
-    return (scene_material){
+    return (stagedb_material){
         .name = text_repair(from->result->job->memory, name.data),
         .color = {color.r, color.g, color.b,
                   clamp_to_unit(material_number(material, AI_MATKEY_OPACITY, 1))},
