@@ -1,5 +1,5 @@
 # The libraries alone, for a game to take with add_subdirectory or FetchContent: see
-# docs/windows.md. The project itself, with its tools and tests, is built by the Makefile.
+# docs/game/windows.md. The project itself, with its tools and tests, is built by the Makefile.
 
 cmake_minimum_required(VERSION 3.21)
 file(STRINGS include/stagedb/types.h version REGEX "define STAGEDB_VERSION \"")

@@ -12,7 +12,8 @@
     .help = "the steps of the ball to spend on a stage (default: 5000000)"}
 /* clang-format on */
 
-_Static_assert(SEARCH_USUAL_EFFORT == 5000000, "the help and docs/solving.md give this figure");
+_Static_assert(SEARCH_USUAL_EFFORT == 5000000,
+               "the help and docs/designer/solving.md give this figure");
 
 typedef ARRAY(const stagedb_entry *) entry_list;
 

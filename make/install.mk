@@ -8,6 +8,11 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 PUBLIC_HEADERS := $(sort $(wildcard include/stagedb/*.h))
+
+# The pages and what they name keep their places in the tree, so that every link holds.
+MANUAL = README.md CHANGELOG.md LICENSE base/object_options.def $(wildcard runtime/*/format.h) \
+	$(sort $(shell find docs examples bindings/python/examples -name '.*' -prune -o -type f -print))
+
 DIST_NAME := stagedb-$(VERSION)
 DIST_TARBALL := $(BUILD)/$(DIST_NAME).tar.gz
 
@@ -58,13 +63,10 @@ $(call $(1)_file,packaging/completion/stagedb.zsh,$(DATADIR)/zsh/site-functions/
 $(call $(1)_file,packaging/completion/stagedb.fish,$(DATADIR)/fish/vendor_completions.d/stagedb.fish)
 $(call each_into,$(1)_file,$(wildcard schema/*.json),$(DATADIR)/stagedb/schema)
 $(call each_into,$(1)_file,$(ADDON_ZIP),$(DATADIR)/stagedb)
-$(call each_into,$(1)_file,LICENSE CHANGELOG.md $(wildcard docs/*.*),$(DATADIR)/doc/stagedb)
-$(call each_into,$(1)_file,$(wildcard docs/images/*),$(DATADIR)/doc/stagedb/images)
+$(foreach file,$(MANUAL),$(call $(1)_file,$(file),$(DATADIR)/doc/stagedb/$(file))$(newline))
 endef
 
-OWN_FOLDERS = '$(DESTDIR)$(INCLUDEDIR)/stagedb' '$(DESTDIR)$(LIBDIR)/cmake/stagedb' \
-	'$(DESTDIR)$(DATADIR)/stagedb/schema' '$(DESTDIR)$(DATADIR)/stagedb' \
-	'$(DESTDIR)$(DATADIR)/doc/stagedb/images' '$(DESTDIR)$(DATADIR)/doc/stagedb'
+OWN_FOLDERS = $(INCLUDEDIR)/stagedb $(LIBDIR)/cmake/stagedb $(DATADIR)/stagedb $(DATADIR)/doc/stagedb
 
 # The loader finds a library in /usr/local/lib only through its cache. A staged install leaves that
 # to the package manager, and only root may write it.
@@ -78,7 +80,7 @@ install: $(PROGRAMS) libraries $(BUILD)/stagedb.1 $(ADDON_ZIP)
 
 uninstall:
 	$(call steps,uninstall)
-	$(Q)for folder in $(OWN_FOLDERS); do rmdir "$$folder" 2>/dev/null || true; done
+	$(Q)find $(OWN_FOLDERS:%='$(DESTDIR)%') -type d -empty -delete 2>/dev/null || true
 
 dist:
 	@mkdir -p $(BUILD)

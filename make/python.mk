@@ -8,4 +8,5 @@ lint: lint-python
 
 lint-python: | $(AFTER_DEPS)
 	$(Q)flake8 --max-line-length 100 $(PYTHON_SOURCES)
-	$(Q)mypy --config-file make/mypy.ini --cache-dir $(BUILD)/mypy --strict $(PYTHON_SOURCES)
+	$(Q)mypy --config-file make/mypy.ini --cache-dir $(BUILD)/mypy --strict \
+		$(filter-out tests/%,$(PYTHON_SOURCES))

@@ -1,4 +1,4 @@
-# `make check-older-sqlite` reads every view of a pack with the oldest SQLite that docs/sql.md
+# `make check-older-sqlite` reads every view of a pack with the oldest SQLite that docs/server/sql.md
 # promises, which it installs from conda-forge with micromamba.
 
 OLDER_SQLITE := $(abspath $(BUILD))/older-sqlite

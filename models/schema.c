@@ -138,7 +138,7 @@ static const char ledger_tables[] =
     "(SELECT text FROM " table " WHERE owner = key AND is_description = " is_description           \
     " ORDER BY language <> '', language NOT LIKE 'en', language NOT LIKE 'en-%', position)"
 
-/* What docs/sql.md promises to other languages. */
+/* What docs/server/sql.md promises to other languages. */
 /* clang-format off */
 static const char views[] =
     "CREATE VIEW v_stages AS SELECT id,"

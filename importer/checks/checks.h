@@ -1,5 +1,5 @@
 /* The playability checks. Where one cannot tell a mistake from a design, it says nothing.
- * docs/checks-and-pictures.md gives each rule. */
+ * docs/designer/checks-and-pictures.md gives each rule. */
 #ifndef IMPORTER_CHECKS_CHECKS_H
 #define IMPORTER_CHECKS_CHECKS_H
 

@@ -1,7 +1,7 @@
 /* A replay's file: a header, the stage's id, the inputs as holds, and a checksum of all that.
  * The second format adds extras after the header, buttons to each hold, and moves after those. It
  * is written only for a run that needs it. Numbers are little-endian, as in a blob.
- * docs/ball-and-replays.md has the offsets. */
+ * docs/server/replays.md has the offsets. */
 #ifndef RUNTIME_REPLAY_FORMAT_H
 #define RUNTIME_REPLAY_FORMAT_H
 

@@ -192,7 +192,8 @@ END_TEST
 
 /* The page is the promise, so each view must be there with the very columns that it lists. */
 START_TEST(the_views_are_as_documented) {
-    const char *page = read_bytes(test_memory, source_path(test_memory, "docs/sql.md")).bytes;
+    const char *page =
+        read_bytes(test_memory, source_path(test_memory, "docs/server/sql.md")).bytes;
     json_t *views = parse_json(SHELL("stagedb -C stages sql --json"));
     size_t documented = 0;
     for (const char *row = page; (row = strstr(row + 1, "\n| `v_")) != NULL;) {

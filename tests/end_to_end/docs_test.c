@@ -4,8 +4,6 @@
  *   c      is a piece of a program under examples/, which other tests compile and run
  *   yaml   reads without a problem, as a stage, a course or a project
  */
-#include <unistd.h>
-
 #include "base/program/path.h"
 #include "config/files/course_config.h"
 #include "config/files/project_config.h"
@@ -16,7 +14,8 @@
 static text_list pages(void) {
     return lines_of(
         test_memory,
-        run_ok(test_memory, "ls \"$STAGEDB_SOURCE\"/README.md \"$STAGEDB_SOURCE\"/docs/*.md"));
+        run_ok(test_memory,
+               "find \"$STAGEDB_SOURCE\"/README.md \"$STAGEDB_SOURCE\"/docs -name '*.md'"));
 }
 
 /* What stands in a page between each `opening` and the next `closing`. */
@@ -96,15 +95,8 @@ START_TEST(configs_read) {
 }
 END_TEST
 
-static void check_link(const char *page, const char *target) {
-    const char *file = arena_copy(test_memory, target, strcspn(target, "#"));
-    const char *path = path_join(test_memory, path_folder(test_memory, page), file);
-    ck_assert_msg(text_starts_with(target, "https://") || access(path, F_OK) == 0,
-                  "%s: there is no %s", page, target);
-}
-
 START_TEST(links_lead_somewhere) {
-    check_each("](", ")", check_link);
+    run_ok(test_memory, "cd \"$STAGEDB_SOURCE\"; python3 tests/packaging/check_manual.py .");
 }
 END_TEST
 

@@ -113,7 +113,8 @@ START_TEST(a_configs_words_are_checked_at_their_lines) {
 END_TEST
 
 START_TEST(the_manual_has_every_option) {
-    const char *page = read_bytes(test_memory, source_path(test_memory, "docs/config.md")).bytes;
+    const char *page =
+        read_bytes(test_memory, source_path(test_memory, "docs/designer/config.md")).bytes;
     for (const config_key *key = object_options_type.keys; key->name != NULL; key++) {
         assert_contains(page, text_format(test_memory, "\n| `%s` |", key->name));
     }

@@ -38,8 +38,7 @@ use_installation() (
     prefix=$1
     export PATH="$prefix/bin:/usr/bin:/bin" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig"
     cd "$scratch"
-    cp -r "$STAGEDB_SOURCE/examples/stages" "$STAGEDB_SOURCE"/examples/*.c .
-    rm -rf stages/.stagedb
+    cp -r "$prefix"/share/doc/stagedb/examples/* .
     expect ' 0 failed' stagedb build stages
     expect 'Spiral Tower' stagedb list stages
     expect 'packed' stagedb -C stages pack -o pack
