@@ -28,7 +28,7 @@ static search filtered_search(const collision_world *world, const stagedb_filter
     bool wants_sensors = !wants_solids || known.flags & STAGEDB_FILTER_SENSORS;
     return (search){
         .world = world,
-        .only = has_object ? known.object : world->sole_object,
+        .only = known.object,
         .ignored = known.ignored,
         .layers = layer_set(wants_solids ? layers : 0, wants_sensors ? layers : 0),
         .flags = known.flags & ~SEARCH_AS_PHYSICS_1,
@@ -39,7 +39,7 @@ static inline search search_for(const collision_world *world, const stagedb_filt
     if (filter != NULL) {
         return filtered_search(world, filter);
     }
-    return (search){world, world->sole_object, STAGEDB_NONE, layer_set(UINT32_MAX, 0), 0};
+    return (search){world, STAGEDB_NONE, STAGEDB_NONE, layer_set(UINT32_MAX, 0), 0};
 }
 
 /* Mirroring turns a triangle's winding round, and swapping two corners turns it back. */

@@ -13,12 +13,13 @@ collision_world *collision_world_create(const stagedb_allocator *allocator, uint
     }
     world->allocator = *allocator;
     world->path = path;
-    world->sole_object = STAGEDB_NONE;
     world->object_count = object_count;
     world->objects = allocator_allocate(allocator, (size_t)object_count + 1, sizeof(world_object));
-    if (world->objects == NULL ||
-        !object_tree_reserve(&world->trees[STILL_TREE], allocator, object_count) ||
-        !object_tree_reserve(&world->trees[ANIMATED_TREE], allocator, object_count)) {
+    bool has_room = world->objects != NULL;
+    for (int kind = 0; kind < TREE_COUNT && has_room; kind++) {
+        has_room = object_tree_reserve(&world->trees[kind], allocator, object_count);
+    }
+    if (!has_room) {
         collision_world_destroy(world);
         return NULL;
     }
@@ -35,10 +36,6 @@ void collision_world_destroy(collision_world *world) {
     }
     allocator_release(&allocator, world->objects);
     allocator_release(&allocator, world);
-}
-
-static object_tree *tree_of(collision_world *world, const world_object *object) {
-    return &world->trees[object->is_animated ? ANIMATED_TREE : STILL_TREE];
 }
 
 static void update_layers(world_object *object) {
@@ -78,13 +75,10 @@ void collision_world_add(collision_world *world, uint32_t object, const collider
         .in_itself = placement_of_mesh(&identity, mesh->bounds),
         .layers = is_sensor ? layer_set(0, layers) : layer_set(layers, 0),
         .is_on = true,
-        .is_animated = is_animated,
+        .tree = (uint8_t)((is_sensor ? STILL_SENSORS : STILL_SOLIDS) + is_animated),
     };
     place_object(added, to_world);
-    added->member = object_tree_add(tree_of(world, added), object, added->bounds);
-    uint32_t added_count =
-        world->trees[STILL_TREE].member_count + world->trees[ANIMATED_TREE].member_count;
-    world->sole_object = added_count == 1 ? object : STAGEDB_NONE;
+    added->member = object_tree_add(&world->trees[added->tree], object, added->bounds);
 }
 
 void collision_world_move(collision_world *world, uint32_t object,
@@ -94,7 +88,7 @@ void collision_world_move(collision_world *world, uint32_t object,
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
         memcmp(&moved->in_world.to_world, to_world, sizeof *to_world) != 0) {
         place_object(moved, to_world);
-        object_tree_move(tree_of(world, moved), moved->member, moved->bounds);
+        object_tree_move(&world->trees[moved->tree], moved->member, moved->bounds);
     }
 }
 

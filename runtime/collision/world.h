@@ -6,9 +6,12 @@
 #include "runtime/collision/object_tree.h"
 #include "runtime/collision/placement.h"
 
+/* Most queries look at solids alone, and rebuilding a tree of what moves leaves the rest alone. */
 enum {
-    STILL_TREE,
-    ANIMATED_TREE,
+    STILL_SOLIDS,
+    ANIMATED_SOLIDS,
+    STILL_SENSORS,
+    ANIMATED_SENSORS,
     TREE_COUNT,
 };
 
@@ -27,7 +30,8 @@ typedef struct world_object {
 
     uint64_t layers;
     uint32_t member; /* of its tree */
-    bool is_on, is_animated;
+    uint8_t tree;
+    bool is_on;
     bool is_in_range; /* false while it is beyond the reach of any query */
 } world_object;
 
@@ -35,7 +39,6 @@ typedef struct collision_world {
     const struct collision_path *path;
     world_object *objects;
     uint32_t object_count;
-    uint32_t sole_object; /* the one with a collider, or STAGEDB_NONE unless there is just one */
     object_tree trees[TREE_COUNT];
     stagedb_allocator allocator;
 } collision_world;
@@ -48,8 +51,7 @@ collision_world *collision_world_create(const stagedb_allocator *allocator, uint
 void collision_world_destroy(collision_world *world);
 
 /* Gives an object its collider, which is copied, and switches it on. Call it at most once for an
- * object, before the first commit. Any object may move, but those that are expected to are kept in
- * a tree of their own, so that rebuilding that one leaves the still ones alone. */
+ * object, before the first commit. Any object may move, whether it is expected to or not. */
 void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
                          const stagedb_transform *to_world, uint32_t layers, bool is_sensor,
                          bool is_animated);
@@ -71,7 +73,10 @@ void world_object_start(world_object *object, const collider *mesh,
 /* A world of that object alone, for queries without a filter. It needs no destroying. */
 static inline collision_world collision_world_of(world_object *object,
                                                  const struct collision_path *path) {
-    return (collision_world){.path = path, .objects = object, .object_count = 1, .sole_object = 0};
+    return (collision_world){.path = path,
+                             .objects = object,
+                             .object_count = 1,
+                             .trees[STILL_SOLIDS].tree.root = child_from_leaf(0, 1)};
 }
 
 #endif

@@ -51,7 +51,7 @@ static void stop_culling(collision_world *blind) {
     for (uint32_t index = 0; index < blind->object_count; index++) {
         blind->objects[index].in_world.stretch = vec3_all(INFINITY);
     }
-    const object_tree *objects = &blind->trees[STILL_TREE];
+    const object_tree *objects = &blind->trees[STILL_SOLIDS];
     stagedb_box everywhere = box_around(vec3_all(0), vec3_all(INFINITY));
     for (uint32_t seat = 0; seat < objects->tree.node_count * TREE_WIDTH; seat++) {
         node_set_box(&objects->nodes[seat / TREE_WIDTH], seat % TREE_WIDTH,

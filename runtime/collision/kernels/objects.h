@@ -59,6 +59,10 @@ static inline void visit_for_hit(hit_query *query, uint32_t index, hit_visitor *
     }
 }
 
+static inline int trees_to_search(const search *scope) {
+    return scope->layers & layer_set(0, UINT32_MAX) ? TREE_COUNT : STILL_SENSORS;
+}
+
 KERNEL void walk_objects_in_box(list_query *query, const tree *objects, list_visitor *visit) {
     walk_entry stack[STACK_SIZE];
     walk state = walk_start(objects, NULL, stack);
@@ -73,9 +77,11 @@ static inline void visit_objects_in_box(list_query *query, list_visitor *visit) 
         visit_for_list(query, query->search.only, visit);
         return;
     }
-    for (int kind = 0; kind < TREE_COUNT; kind++) {
+    for (int kind = 0; kind < trees_to_search(&query->search); kind++) {
         const tree *objects = &query->search.world->trees[kind].tree;
-        if (objects->root != CHILD_NONE) {
+        if (child_is_leaf(objects->root)) {
+            visit_for_list(query, child_first(objects->root), visit);
+        } else if (objects->root != CHILD_NONE) {
             walk_objects_in_box(query, objects, visit);
         }
     }
@@ -122,9 +128,11 @@ static inline void visit_objects_in_order(hit_query *query, ordered_walker *walk
         visit_for_hit(query, query->search.only, visit);
         return;
     }
-    for (int kind = 0; kind < TREE_COUNT; kind++) {
+    for (int kind = 0; kind < trees_to_search(&query->search); kind++) {
         const tree *objects = &query->search.world->trees[kind].tree;
-        if (objects->root != CHILD_NONE) {
+        if (child_is_leaf(objects->root)) {
+            visit_for_hit(query, child_first(objects->root), visit);
+        } else if (objects->root != CHILD_NONE) {
             walk_objects(query, objects, visit);
         }
     }
