@@ -26,6 +26,11 @@ static inline float float_max(float a, float b) {
     return a > b ? a : b;
 }
 
+/* From 0 to 1, and 0 for what is not a number. */
+static inline float as_fraction(float value) {
+    return float_min(float_max(value, 0), 1);
+}
+
 static inline float vec3_axis(vec3 v, int axis) {
     const float components[3] = {v.x, v.y, v.z};
     return components[axis];

@@ -7,10 +7,6 @@
 #include "base/frame.h"
 #include "base/transform.h"
 
-static inline float as_fraction(float value) {
-    return float_min(float_max(value, 0), 1);
-}
-
 /* Corners are numbered by their bits: 1 for the upper x, 2 for y and 4 for z. */
 static inline vec3 box_corner(stagedb_box box, int corner) {
     return (vec3){corner & 1 ? box.upper.x : box.lower.x, corner & 2 ? box.upper.y : box.lower.y,

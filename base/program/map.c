@@ -61,6 +61,17 @@ bool map_put_key(arena *memory, map *table, map_key key, void *value) {
     return true;
 }
 
+bool map_claim(arena *memory, map *table, map_key key, void *value_pointer, size_t size) {
+    void *value = map_get_key(table, key);
+    bool is_new = value == NULL;
+    if (is_new) {
+        value = arena_allocate(memory, 1, size);
+        map_put_key(memory, table, key, value);
+    }
+    memcpy(value_pointer, (const void *)&value, sizeof value);
+    return is_new;
+}
+
 map_entry *map_find(const map *table, const char *key) {
     return map_find_key(table, (map_key){.text = key});
 }

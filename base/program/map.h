@@ -15,6 +15,7 @@ typedef struct map_key {
 /* The key of a variable, an array or a struct; and of one of those together with a name. */
 #define MAP_KEY(value) MAP_KEY_NAMED(value, NULL)
 #define MAP_KEY_NAMED(value, name) ((map_key){&(value), sizeof(value), name})
+#define MAP_KEY_TEXT(name) ((map_key){NULL, 0, name})
 
 typedef struct map_entry {
     const char *key; /* the key's text */
@@ -36,6 +37,12 @@ void *map_get_key(const map *table, map_key key);
 /* Sets or replaces a value, and says whether the key is new. The key's bytes are copied. Its text
  * is not, and must live as long as the map. */
 bool map_put_key(arena *memory, map *table, map_key key, void *value);
+
+/* Points `*value` at a key's value, and says whether the key is new. A new one's value is zeroed,
+ * for the caller to fill: `if (MAP_CLAIM(memory, &table, key, &index)) { *index = ...; }`. */
+#define MAP_CLAIM(memory, table, key, value)                                                       \
+    map_claim(memory, table, key, (void *)(value), sizeof **(value))
+bool map_claim(arena *memory, map *table, map_key key, void *value_pointer, size_t size);
 
 /* The same, for keys that are only text. */
 map_entry *map_find(const map *table, const char *key);

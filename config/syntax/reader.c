@@ -1,7 +1,6 @@
 /* One file's text and problems. */
 #include "config/syntax/reader.h"
 
-#include <iconv.h>
 #include <string.h>
 
 enum {
@@ -75,22 +74,6 @@ text_position position_of_offset(const char *text, size_t offset) {
     return position;
 }
 
-/* libyaml would read UTF-16 too, but Jansson and the hints about a line need UTF-8. */
-static bool convert_utf16(config_reader *reader, buffer *text) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
-        return reader_refuse_encoding(reader, (text_position){.line = 1, .column = 1});
-    }
-    size_t room = 2 * text->size;
-    char *converted = ARENA_NEW(reader->memory, char, room + 1);
-    char *end = converted;
-    size_t status = iconv(converter, &text->bytes, &text->size, &end, &room);
-    iconv_close(converter);
-    *text = (buffer){.bytes = converted, .size = (size_t)(end - converted)};
-    return status != (size_t)-1 ||
-           reader_refuse_encoding(reader, position_of_offset(converted, text->size));
-}
-
 /* Drops byte order marks and DOS's end of file, and makes every line end in LF. */
 static void tidy(buffer *text) {
     size_t kept = 0;
@@ -119,9 +102,9 @@ const char *reader_take_text(config_reader *reader, const void *bytes, size_t si
         return NULL;
     }
     buffer text = {.bytes = arena_copy(reader->memory, size > 0 ? bytes : "", size), .size = size};
-    bool is_marked_utf16 =
-        text_starts_with(text.bytes, "\xff\xfe") || text_starts_with(text.bytes, "\xfe\xff");
-    if (is_marked_utf16 && !convert_utf16(reader, &text)) {
+    /* libyaml would read UTF-16 too, but Jansson and the hints about a line need UTF-8. */
+    if (!text_take_mark(reader->memory, &text)) {
+        reader_refuse_encoding(reader, position_of_offset(text.bytes, text.size));
         return NULL;
     }
     tidy(&text);

@@ -93,15 +93,11 @@ static model_texture texture_of(material_copier *copier, const struct aiMaterial
     return (model_texture){stated->text, NULL, stated->mapping};
 }
 
-static float clamp_to_unit(float value) {
-    return float_min(float_max(value, 0), 1);
-}
-
 static stagedb_material read_values(const assimp_source *source, const struct aiMaterial *material,
                                     const char *name) {
     struct aiColor4D color = color_of(material, AI_MATKEY_COLOR_DIFFUSE, 0.8F);
     struct aiColor4D glow = color_of(material, AI_MATKEY_COLOR_EMISSIVE, 0);
-    float opacity = clamp_to_unit(number_of(material, AI_MATKEY_OPACITY, 1));
+    float opacity = as_fraction(number_of(material, AI_MATKEY_OPACITY, 1));
     /* This undoes how Blender writes roughness as Phong shininess. */
     float shininess = float_max(number_of(material, AI_MATKEY_SHININESS, 0), 0);
     float roughness = 1 - sqrtf(shininess / source->full_shininess);
@@ -110,8 +106,8 @@ static stagedb_material read_values(const assimp_source *source, const struct ai
     memcpy(values.emission, (float[]){glow.r, glow.g, glow.b}, sizeof values.emission);
     values.alpha_mode = alpha_mode_for(opacity);
     values.is_two_sided = integer_of(material, AI_MATKEY_TWOSIDED) != 0;
-    values.metallic = clamp_to_unit(number_of(material, AI_MATKEY_METALLIC_FACTOR, 0));
-    values.roughness = clamp_to_unit(number_of(material, AI_MATKEY_ROUGHNESS_FACTOR, roughness));
+    values.metallic = as_fraction(number_of(material, AI_MATKEY_METALLIC_FACTOR, 0));
+    values.roughness = as_fraction(number_of(material, AI_MATKEY_ROUGHNESS_FACTOR, roughness));
     return values;
 }
 

@@ -124,24 +124,20 @@ static model_texture read_texture(gltf_document *file, const json_t *use, const 
     return read;
 }
 
-static float clamp_to_unit(float value) {
-    return float_min(float_max(value, 0), 1);
-}
-
 static void read_surface(gltf_document *file, const json_t *source, model_material *material) {
     stagedb_material *values = &material->values;
     const json_t *surface = json_object_get(source, "pbrMetallicRoughness");
     const json_t *older = gltf_extension(source, "KHR_materials_pbrSpecularGlossiness");
     if (older != NULL && json_object_size(surface) == 0) {
         gltf_numbers(file, older, "diffuseFactor", values->color, 4);
-        values->roughness = 1 - clamp_to_unit(gltf_number(file, older, "glossinessFactor", 1));
+        values->roughness = 1 - as_fraction(gltf_number(file, older, "glossinessFactor", 1));
         material->textures[TEXTURE_COLOR] =
             read_texture(file, json_object_get(older, "diffuseTexture"), values->name);
         return;
     }
     gltf_numbers(file, surface, "baseColorFactor", values->color, 4);
-    values->metallic = clamp_to_unit(gltf_number(file, surface, "metallicFactor", 1));
-    values->roughness = clamp_to_unit(gltf_number(file, surface, "roughnessFactor", 1));
+    values->metallic = as_fraction(gltf_number(file, surface, "metallicFactor", 1));
+    values->roughness = as_fraction(gltf_number(file, surface, "roughnessFactor", 1));
     material->textures[TEXTURE_COLOR] =
         read_texture(file, json_object_get(surface, "baseColorTexture"), values->name);
     material->textures[TEXTURE_ROUGHNESS] = material->textures[TEXTURE_METALLIC] =
@@ -168,7 +164,7 @@ static model_material read_material(gltf_document *file, const json_t *source) {
     model_material material = {.values = material_default(name)};
     stagedb_material *values = &material.values;
     read_surface(file, source, &material);
-    values->color[3] = clamp_to_unit(values->color[3]);
+    values->color[3] = as_fraction(values->color[3]);
     values->alpha_mode = alpha_mode_of(gltf_text(source, "alphaMode"));
     values->alpha_cutoff = float_max(gltf_number(file, source, "alphaCutoff", 0.5F), 0);
     values->is_two_sided = json_is_true(json_object_get(source, "doubleSided"));
@@ -184,7 +180,7 @@ static model_material read_material(gltf_document *file, const json_t *source) {
     material.textures[TEXTURE_NORMAL] = read_texture(file, normals, name);
 
     const json_t *occlusion = json_object_get(source, "occlusionTexture");
-    values->occlusion_strength = clamp_to_unit(gltf_number(file, occlusion, "strength", 1));
+    values->occlusion_strength = as_fraction(gltf_number(file, occlusion, "strength", 1));
     material.textures[TEXTURE_OCCLUSION] = read_texture(file, occlusion, name);
 
     gltf_warn_of_extensions(file, source, name);
