@@ -18,15 +18,13 @@ DOTNET_ENVIRONMENT := DOTNET_ROOT=$(DOTNET_PREFIX)/lib/dotnet DOTNET_CLI_HOME=$(
 	DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
 DOTNET := $(DOTNET_PREFIX)/lib/dotnet/dotnet
 
-$(foreach goal,lint check-all wheel nuget unity check-python check-dotnet check-mono, \
-	$(eval PACKAGES_$(goal) += python3-pycparser))
-$(foreach goal,check-all wheel check-python, \
-	$(eval PACKAGES_$(goal) += python3-pip python3-setuptools python3-wheel))
-$(foreach goal,check-all check-mono, \
-	$(eval PACKAGES_$(goal) += mono-runtime libmono-system-core4.0-cil))
+BINDING_CHECKS := check-python check-dotnet check-mono
+HEAVY_CHECKS += $(BINDING_CHECKS)
+$(call needs,lint wheel nuget unity $(BINDING_CHECKS),python3-pycparser)
+$(call needs,wheel check-python,python3-pip python3-setuptools python3-wheel)
+$(call needs,check-mono,mono-runtime libmono-system-core4.0-cil)
 
-.PHONY: wheel nuget unity check-python check-dotnet check-mono lint-bindings
-check-all: check-python check-dotnet check-mono
+.PHONY: wheel nuget unity lint-bindings
 lint: lint-bindings
 
 # Each language's source is put together with what is generated, away from the checkout.
@@ -60,8 +58,7 @@ $(WHEEL): $(BINDINGS)/python/assembled $(BOUND_LIBRARIES)
 		--wheel-dir $(@D) $(<D)
 
 $(DOTNET): | $(AFTER_DEPS)
-	$(Q)micromamba create --quiet --yes --prefix $(DOTNET_PREFIX) --override-channels \
-		--channel conda-forge dotnet-sdk=8
+	$(Q)$(call conda_install,$(DOTNET_PREFIX),dotnet-sdk=8)
 
 # Compiling runs .NET's analyzers and its formatting rule, with warnings as errors.
 $(BINDINGS)/csharp/compiled: $(BINDINGS)/csharp/assembled | $(DOTNET)
@@ -107,7 +104,7 @@ $(BINDING_DATA)/packs: $(PROGRAMS) $(shell find bindings/tests/stages examples/s
 check-python: $(WHEEL)
 check-dotnet: $(NUGET)
 check-mono: $(UNITY) | $(DOTNET)
-check-python check-dotnet check-mono: $(BINDING_DATA)/layouts.txt $(BINDING_DATA)/packs
+$(BINDING_CHECKS): $(BINDING_DATA)/layouts.txt $(BINDING_DATA)/packs
 	$(Q)$(TEST_ENVIRONMENT) $(DOTNET_ENVIRONMENT) PYTHON=$(SYSTEM_PYTHON) \
 		bindings/tests/check-package $(@:check-%=%) $(filter %.whl %.nupkg %.tgz,$^) $(BINDING_DATA)
 

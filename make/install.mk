@@ -89,21 +89,13 @@ dist:
 		--exclude=.stagedb --transform='s|^\.|$(DIST_NAME)|S' .)
 	@echo "wrote $(DIST_TARBALL)"
 
-PACKAGES_test += g++ pkgconf
-PACKAGES_check-all += g++ pkgconf cmake groff-base zsh fish
-PACKAGES_lint += shellcheck
-PACKAGES_bench += sqlite3
-
 # A sanitizer's libraries are not what is shipped, and do not link without its flags.
-.PHONY: test-install check-dist lint-packaging
+.PHONY: test-install
 test: $(if $(FLAVOUR),,test-install)
 test-install: all
 	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-install
 
-check-all: check-dist
+HEAVY_CHECKS += check-dist
+$(call needs,check-dist,pkgconf cmake groff-base zsh fish)
 check-dist: dist | $(AFTER_DEPS)
 	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-dist $(abspath $(DIST_TARBALL))
-
-lint: lint-packaging
-lint-packaging: | $(AFTER_DEPS)
-	$(Q)shellcheck -x tests/packaging/check-* tests/packaging/*.sh packaging/completion/*.bash

@@ -1,6 +1,8 @@
 # Lua, for stages' scripts. It is built from Debian's source package, because the binary one cannot
 # count a script's work or give the same bits everywhere (see script/lua/sandbox.patch). The source
 # is fetched once, by the first build. LUA_SOURCE may name a copy that you unpacked.
+#
+# make lua          writes the patched Lua that CMakeLists.txt takes as STAGEDB_LUA
 
 PACKAGES += patch dpkg-dev
 LUA_SOURCE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/stagedb/lua-5.4.4
@@ -13,6 +15,10 @@ $(LUA_SOURCE)/src/lua.h: | $(AFTER_DEPS)
 
 $(LUA_PREPARED): $(LUA_SOURCE)/src/lua.h script/lua/sandbox.patch scripts/prepare-lua
 	$(Q)scripts/prepare-lua '$(LUA_SOURCE)' $(@D)
+
+.PHONY: lua
+lua: $(LUA_PREPARED)
+	@echo "$(LUA_FOLDER)"
 
 # The compiler does not list system headers, which Lua's files count as.
 LUA_USERS := $(SCRIPT_SOURCES) importer/steps/add_script.c \
@@ -30,12 +36,3 @@ $(FUZZ)/objects/script/sandbox/sandbox.o: FILE_FLAGS = -DSANDBOX_MOST_WORK=60000
 # The seeds' writer puts a stage here, and the fuzzer gives it each script.
 fuzz-script: export STAGEDB_FUZZ_STAGE = $(FUZZ)/scripted.blob
 fuzz-script: FUZZ_OPTIONS += -dict=tests/fuzz/script.dict -max_len=2000
-fuzz-script: FUZZ_RUNS = 5000
-
-PACKAGES_test += locales
-
-PACKAGES_lint += lua-check
-.PHONY: lint-lua
-lint: lint-lua
-lint-lua: | $(AFTER_DEPS)
-	$(Q)luacheck --quiet --config make/luacheckrc $(shell find examples tests -name '*.lua')

@@ -9,16 +9,14 @@ VIEWER := $(BUILD)/stagedb-viewer
 VIEWER_FOLDER := build/viewer
 WEB_TOOLS := build/web-tools
 
-WASM_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32
-VIEWER_PACKAGES := $(WASM_PACKAGES) libmicrohttpd-dev $(if $(shell command -v npm),,npm)
-$(foreach goal,viewer check-all check-viewer check-platforms check-platform-wasm bench bench-viewer, \
-	$(eval PACKAGES_$(goal) += $(VIEWER_PACKAGES)))
-$(foreach goal,check-all check-viewer bench bench-viewer, \
-	$(eval PACKAGES_$(goal) += check chromium chromium-sandbox))
-PACKAGES_check-platform-wasm += check
-PACKAGES_lint += libmicrohttpd-dev
+NPM_PACKAGE := $(if $(shell command -v npm),,npm)
+$(call needs,viewer check-viewer check-platforms check-platform-wasm bench,clang lld wasi-libc \
+	libclang-rt-dev-wasm32 libmicrohttpd-dev $(NPM_PACKAGE))
+$(call needs,lint,libmicrohttpd-dev $(NPM_PACKAGE))
+# Any user but root needs the sandbox, which Debian only recommends.
+$(call needs,check-viewer check-report bench,chromium chromium-sandbox)
 
-.PHONY: viewer check-viewer check-platform-wasm bench-viewer
+.PHONY: viewer check-platform-wasm bench-viewer lint-web
 viewer: all $(VIEWER)
 
 VIEWER_TO_install := $(if $(wildcard $(VIEWER))$(filter viewer,$(MAKECMDGOALS)),$(VIEWER))
@@ -28,7 +26,7 @@ all install: $(VIEWER_TO_install)
 # The runtime as WebAssembly. Lua includes <signal.h> and the runtime <sys/mman.h>, which the C
 # library there only has on request.
 WASM_CC ?= clang --target=wasm32-wasi --sysroot=/usr
-WASM_INCLUDE := $(VIEWER_FOLDER)/include
+WASM_INCLUDE := $(PLATFORM_FOLDER)/include
 WASM_COMPILE = $(WASM_CC) -O2 $(LANGUAGE) $(INCLUDES) $(WARNINGS) -nostdlibinc \
 	-isystem web/wasm/include -isystem /usr/include/wasm32-wasi -isystem $(WASM_INCLUDE) \
 	-D_WASI_EMULATED_MMAN -D_WASI_EMULATED_SIGNAL -mexception-handling \
@@ -39,9 +37,6 @@ wasm_objects = $(1:%.c=$(VIEWER_FOLDER)/objects/%.o)
 WASM_RUNTIME := $(call wasm_objects,$(RUNTIME_SOURCES) $(SCRIPT_SOURCES) $(LIBRARY_BASE_SOURCES) \
 	web/wasm/long_jump.c)
 $(call wasm_objects,$(SCRIPT_SOURCES)): $(LUA_PREPARED)
-
-$(WASM_INCLUDE)/xxhash.h: | $(AFTER_DEPS)
-	$(Q)mkdir -p $(@D) && cp /usr/include/xxhash.h $@
 
 $(VIEWER_FOLDER)/objects/%.o: %.c | $(WASM_INCLUDE)/xxhash.h
 	@mkdir -p $(@D)
@@ -59,6 +54,9 @@ npm_install = mkdir -p $(@D) && cp $^ $(@D) && { cmp -s web/package-lock.json $@
 
 $(VIEWER_FOLDER)/installed: web/package.json web/package-lock.json | $(AFTER_DEPS)
 	$(Q)$(call npm_install,--omit=dev)
+
+$(WEB_TOOLS)/installed: web/package.json web/package-lock.json | $(AFTER_DEPS)
+	$(Q)$(call npm_install)
 
 BUNDLE = NODE_PATH=$(abspath $(VIEWER_FOLDER))/node_modules $(VIEWER_FOLDER)/node_modules/.bin/esbuild \
 	--bundle --minify --target=es2022 --tsconfig-raw={} --log-level=warning --outfile=$@ $<
@@ -95,7 +93,7 @@ check-platform-wasm: $(VIEWER_FOLDER)/run_checks.wasm $(PLATFORM_FOLDER)/stages.
 
 BROWSER_NODE = $(TEST_ENVIRONMENT) NODE_PATH=$(abspath $(WEB_TOOLS))/node_modules node
 
-check-all: check-viewer
+HEAVY_CHECKS += check-viewer
 check-viewer: viewer $(WEB_TOOLS)/installed
 	$(Q)for suite in tests/browser/*_test.js; do $(BROWSER_NODE) $$suite || exit 1; done
 
@@ -104,4 +102,14 @@ bench bench-viewer: viewer $(WEB_TOOLS)/installed
 bench-viewer:
 	$(Q)$(BENCH_VIEWER)
 
--include $(shell find $(VIEWER_FOLDER)/objects -name '*.d' 2>/dev/null)
+lint: lint-web
+lint-web: TOOL = NODE_PATH=$(abspath $(WEB_TOOLS))/node_modules $(WEB_TOOLS)/node_modules/.bin
+lint-web: $(WEB_TOOLS)/installed
+	$(Q)$(TOOL)/eslint --max-warnings 0 --config web/eslint.config.cjs \
+		$(foreach kind,js cjs ts,$(call web_files,web tests,$(kind)))
+	$(Q)$(TOOL)/tsc --project web
+	$(Q)$(TOOL)/stylelint --config web/stylelint.json --config-basedir $(abspath $(WEB_TOOLS)) \
+		$(call web_files,web,css)
+	$(Q)$(TOOL)/htmlhint $(call web_files,web,html)
+
+-include $(call dependency_files,$(VIEWER_FOLDER)/objects)

@@ -1,4 +1,4 @@
-# What the checks of CMakeLists.txt share. make/windows.mk gives them STAGEDB_LUA, WARNINGS and
+# What the checks of CMakeLists.txt share. make/platforms.mk gives them STAGEDB_LUA, WARNINGS and
 # SOURCES.
 # shellcheck shell=sh
 . tests/packaging/common.sh

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Each module's name and source, with a NUL after each. make/addon.mk writes it. */
+/* Each module's name and source, with a NUL after each. make/blender.mk writes it. */
 static const char script[] = {
 #include "blender_script.inc"
 };

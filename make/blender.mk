@@ -1,9 +1,8 @@
 # The script that reads a Blender scene, in the importer and in the add-on's zip, and the tests of
 # both, which run inside Blender.
 
-PACKAGES += zip libzstd-dev
-IMPORTER_LIBRARIES += -lzstd
-$(foreach goal,check-all check-addon check-blend bench,$(eval PACKAGES_$(goal) += blender))
+PACKAGES += zip
+RUN_IN_BLENDER := blender --background --factory-startup -noaudio --python-exit-code 1 --python
 
 ADDON := addons/blender/stagedb_exporter
 
@@ -15,7 +14,7 @@ GENERATED += $(BUILD)/generated/blender_script.inc
 $(BUILD)/generated/blender_script.inc: $(SCRIPT_MODULES:%=$(ADDON)/scene/%.py)
 	@mkdir -p $(@D)
 	$(Q)for name in $(SCRIPT_MODULES); do printf '%s\0' $$name; cat $(ADDON)/scene/$$name.py; \
-		printf '\0'; done | od -An -v -to1 | sed "s/ \(...\)/'\\\\\1',/g" > $@
+		printf '\0'; done | $(AS_C_BYTES) > $@
 
 $(call objects,importer/formats/blend/blender.c): | $(BUILD)/generated/blender_script.inc
 
@@ -32,13 +31,14 @@ $(ADDON_ZIP): $(ADDON_FILES) | $(AFTER_DEPS)
 
 # Blender gets settings of its own, so that the add-on is not installed among the user's.
 # ONLY=WORD runs the tests that have the word in their names.
-.PHONY: check-addon check-blend
-check-all: check-addon check-blend
+HEAVY_CHECKS += check-addon check-blend check-exports
+$(call needs,check-addon check-blend check-exports bench,blender python3-numpy)
 check-addon check-blend: check-%: all
 	$(Q)rm -rf $(BUILD)/$@ && mkdir -p $(BUILD)/$@/scripts
 	$(Q)$(TEST_ENVIRONMENT) BLENDER_USER_CONFIG=$(abspath $(BUILD))/$@ ONLY=$(ONLY) \
 		BLENDER_USER_SCRIPTS=$(abspath $(BUILD))/$@/scripts PYTHONDONTWRITEBYTECODE=1 \
-		blender --background --factory-startup -noaudio --python-exit-code 1 \
-		--python tests/blender/$*_test.py > $(BUILD)/$@/output.log
+		$(RUN_IN_BLENDER) tests/blender/$*_test.py > $(BUILD)/$@/output.log
 
-$(BUILD)/tests/bench/blend_bench: $(call objects,tests/bench/pipeline/measure.c)
+# Scenes that Blender makes, exports and evaluates on the spot.
+check-exports: all
+	$(Q)$(TEST_ENVIRONMENT) $(RUN_IN_BLENDER) tests/blender/import_test.py > $(BUILD)/$@.log

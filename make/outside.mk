@@ -1,0 +1,74 @@
+# Checks against other people's programs and files.
+
+HEAVY_CHECKS += check-report check-gltf check-newer-assimp check-older-sqlite
+$(call needs,check-gltf,$(NPM_PACKAGE))
+$(call needs,check-older-sqlite,sqlite3)
+
+# The suites in tests/outside/ are Check suites like the rest, but need a browser or Node.js.
+check-report: $(BUILD)/tests/outside/report_page_test all
+	$(Q)$(TEST_ENVIRONMENT) $<
+
+VALIDATOR_VERSION := 2.0.0-dev.3.10
+VALIDATOR_FOLDER := build/gltf-validator-$(VALIDATOR_VERSION)
+$(VALIDATOR_FOLDER)/installed: | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(Q)npm install --prefix $(@D) --no-save --no-audit --no-fund --ignore-scripts \
+		gltf-validator@$(VALIDATOR_VERSION)
+	@touch $@
+
+check-gltf: $(BUILD)/tests/outside/gltf_validator_test $(VALIDATOR_FOLDER)/installed all
+	$(Q)$(TEST_ENVIRONMENT) NODE_PATH=$(abspath $(VALIDATOR_FOLDER))/node_modules $<
+
+# The suites that use assimp, against assimp 6. Only what includes its headers is compiled again.
+NEWER_ASSIMP := $(BUILD)/newer-assimp
+NEWER_ASSIMP_PREFIX := $(abspath $(NEWER_ASSIMP))/prefix
+ASSIMP_SOURCES := $(shell grep -l 'include <assimp/' $(call sources,importer tests/support))
+ASSIMP_SUITES := assimp_import_test import_files_test \
+	$(patsubst tests/unit/%.c,%,$(shell grep -l 'include <assimp/' tests/unit/*_test.c))
+
+$(NEWER_ASSIMP)/installed: | $(AFTER_DEPS)
+	$(Q)$(call conda_install,$(NEWER_ASSIMP_PREFIX),assimp=6)
+	@touch $@
+
+$(NEWER_ASSIMP)/objects/%.o: %.c $(NEWER_ASSIMP)/installed
+	@mkdir -p $(@D)
+	@echo "compile $< for assimp 6"
+	$(Q)$(COMPILE) -isystem $(NEWER_ASSIMP_PREFIX)/include -MMD -MP -c $< -o $@
+
+# These objects come before the archives, and so take the places of their namesakes there.
+$(NEWER_ASSIMP)/%_test: $(NEWER_ASSIMP)/objects/tests/unit/%_test.o \
+	$(ASSIMP_SOURCES:%.c=$(NEWER_ASSIMP)/objects/%.o) $(call objects,tests/support/main.c) \
+	$(TEST_ARCHIVES)
+	$(Q)$(LINK) $^ -L$(NEWER_ASSIMP_PREFIX)/lib -Wl,-rpath,$(NEWER_ASSIMP_PREFIX)/lib \
+		$(TEST_LIBRARIES) -o $@
+	$(Q)readelf --dynamic $@ | grep -qF libassimp.so.6
+
+check-newer-assimp: $(ASSIMP_SUITES:%=$(NEWER_ASSIMP)/%)
+	$(Q)for suite in $^; do $(TEST_ENVIRONMENT) $$suite || exit 1; done
+
+-include $(call dependency_files,$(NEWER_ASSIMP)/objects)
+
+# Every view of a pack, with the oldest SQLite that the manual promises.
+OLDER_SQLITE := $(abspath $(BUILD))/older-sqlite
+
+$(OLDER_SQLITE)/installed: | $(AFTER_DEPS)
+	$(Q)$(call conda_install,$(@D)/prefix,sqlite=3.24)
+	@touch $@
+
+check-older-sqlite: $(OLDER_SQLITE)/installed all
+	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-older-sqlite $(OLDER_SQLITE)/prefix/bin/sqlite3
+
+# Files from many exporters, and the program that checks them, are not part of the project. So this
+# goal is no part of check-all, and it fails where any of them is missing.
+CORPUS ?= ../shared/corpus
+CHECK_CORPUS ?= ../shared/tools/check-corpus
+CORPUS_FOLDERS = $(addprefix $(CORPUS)/,blender exporters fbx6 levels)
+CORPUS_ABSENT = $(strip $(if $(wildcard $(CHECK_CORPUS)),,$(CHECK_CORPUS)) \
+	$(foreach folder,$(CORPUS_FOLDERS),$(if $(wildcard $(folder)/*.fbx),,$(folder)/*.fbx)))
+
+.PHONY: check-corpus
+check-corpus: all
+	$(if $(CORPUS_ABSENT),$(error there is no $(CORPUS_ABSENT); set CORPUS and CHECK_CORPUS))
+	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/blender --exact
+	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/fbx6 $(CORPUS)/levels --exact --target unreal
+	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/exporters --target unreal
