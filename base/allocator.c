@@ -53,8 +53,9 @@ typedef struct arena_block {
     alignas(most_aligned) struct arena_block *older;
 } arena_block;
 
-static char *add_block(arena *memory, size_t size) {
-    arena_block *block = allocator_allocate(&memory->allocator, 1, sizeof *block + size);
+static char *add_block(arena *memory, size_t size, bool is_zeroed) {
+    arena_block *block = is_zeroed ? allocator_allocate(&memory->allocator, 1, sizeof *block + size)
+                                   : allocator_reserve(&memory->allocator, sizeof *block + size);
     if (block == NULL) {
         return NULL;
     }
@@ -72,7 +73,7 @@ static size_t next_block_size(const arena *memory) {
     return memory->total < LARGEST_BLOCK ? memory->total : LARGEST_BLOCK;
 }
 
-void *arena_try_allocate(arena *memory, size_t count, size_t item_size) {
+static void *take(arena *memory, size_t count, size_t item_size, bool is_zeroed) {
     if (item_size != 0 && count > SIZE_MAX / 2 / item_size) {
         return NULL;
     }
@@ -82,9 +83,9 @@ void *arena_try_allocate(arena *memory, size_t count, size_t item_size) {
     if (padded > memory->remaining) {
         size_t block_size = next_block_size(memory);
         if (!SHARES_BLOCKS || padded > block_size / 2) {
-            return add_block(memory, size);
+            return add_block(memory, size, is_zeroed);
         }
-        char *block = add_block(memory, block_size);
+        char *block = add_block(memory, block_size, true);
         if (block == NULL) {
             return NULL;
         }
@@ -95,6 +96,14 @@ void *arena_try_allocate(arena *memory, size_t count, size_t item_size) {
     memory->next += padded;
     memory->remaining -= padded;
     return result;
+}
+
+void *arena_try_allocate(arena *memory, size_t count, size_t item_size) {
+    return take(memory, count, item_size, true);
+}
+
+void *arena_try_reserve(arena *memory, size_t count, size_t item_size) {
+    return take(memory, count, item_size, false);
 }
 
 char *arena_try_copy(arena *memory, const void *bytes, size_t size) {

@@ -28,6 +28,9 @@ typedef struct arena {
 /* Zeroed memory for `count` items, aligned for any type. */
 void *arena_try_allocate(arena *memory, size_t count, size_t item_size);
 
+/* Likewise, but it may hold anything, and a large one is left untouched. */
+void *arena_try_reserve(arena *memory, size_t count, size_t item_size);
+
 /* A copy of `size` bytes, with a NUL after them. */
 char *arena_try_copy(arena *memory, const void *bytes, size_t size);
 

@@ -7,6 +7,13 @@
 #include "base/transform.h"
 #include "importer/blob/gameplay_hash.h"
 #include "importer/blob/objects.h"
+#include "runtime/collision/world.h"
+#include "runtime/pose/pose.h"
+
+enum {
+    /* With fewer objects, a list of neighbours would spare a new pose under 50 microseconds. */
+    FEWEST_OBJECTS_TO_LIST = 256,
+};
 
 static blob_finish finish_of(const stagedb_material *material, uint32_t index) {
     return (blob_finish){
@@ -111,6 +118,14 @@ static void write_mechanics(blob_layout *layout, const scene *source) {
     }
 }
 
+/* In any order, until add_summary knows where they lie. */
+static void list_objects(blob_layout *layout) {
+    size_t count = layout->tables[BLOB_OBJECTS].size / sizeof(blob_object);
+    for (uint32_t i = 0; count >= FEWEST_OBJECTS_TO_LIST && i < count; i++) {
+        layout_add_record(layout, BLOB_NEIGHBOURS, &i);
+    }
+}
+
 static stagedb_status gather_scene(blob_layout *layout, const scene *source, stagedb_error *error) {
     blob_stage record = {
         .frame = source->frame,
@@ -125,6 +140,7 @@ static stagedb_status gather_scene(blob_layout *layout, const scene *source, sta
     write_mechanics(layout, source);
     mesh_set meshes = mesh_set_create(layout->memory, source);
     objects_write(source, &meshes, layout);
+    list_objects(layout);
     return mesh_set_write(&meshes, layout, error);
 }
 
@@ -151,6 +167,17 @@ static stagedb_box rest_bounds(const stagedb_stage *stage) {
     return bounds;
 }
 
+static stagedb_status order_neighbours(const stagedb_stage *stage, uint32_t *neighbours,
+                                       stagedb_error *error) {
+    stagedb_pose *pose = NULL;
+    stagedb_status status = stagedb_pose_create(stage, NULL, &pose, error);
+    if (status == STAGEDB_OK) {
+        collision_world_list(pose->collision, neighbours);
+    }
+    stagedb_pose_destroy(pose);
+    return status;
+}
+
 /* Opens the blob as a game will, and adds to it what follows from the rest. */
 static stagedb_status add_summary(arena *scratch, blob written, stagedb_error *error) {
     stagedb_stage *stage = NULL;
@@ -163,6 +190,8 @@ static stagedb_status add_summary(arena *scratch, blob written, stagedb_error *e
     blob_stage summary = *stored;
     summary.bounds = rest_bounds(stage);
     gameplay_hash_compute(scratch, stage, summary.gameplay_hash);
+    uint32_t *neighbours = blob_find_table(written, BLOB_NEIGHBOURS);
+    status = neighbours != NULL ? order_neighbours(stage, neighbours, error) : STAGEDB_OK;
     stagedb_stage_close(stage);
 
     if (!vec3_is_finite(summary.bounds.lower) || !vec3_is_finite(summary.bounds.upper)) {
@@ -171,7 +200,7 @@ static stagedb_status add_summary(arena *scratch, blob written, stagedb_error *e
     }
     *stored = summary;
     blob_seal_tables(written);
-    return STAGEDB_OK;
+    return status;
 }
 
 stagedb_status blob_write(arena *memory, const scene *source, blob *result, stagedb_error *error) {

@@ -31,8 +31,7 @@ static void note_objects(stagedb_simulation *simulation) {
             simulation->sensors[simulation->sensor_count++] = i;
         }
         if (object->collider != NULL && object->collider->triangle_count > 0) {
-            placement place = placement_from(pose_world(pose, i));
-            stagedb_box bounds = placement_bounds(&place, object->collider->bounds);
+            stagedb_box bounds = transform_box(pose_world(pose, i), object->collider->bounds);
             simulation->lowest_height = double_min(vec3_dot(bounds.lower, simulation->frame->up),
                                                    simulation->lowest_height);
         }

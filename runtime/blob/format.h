@@ -221,6 +221,7 @@ typedef enum blob_table {
     BLOB_SURFACES,
     BLOB_CLOCKS,
     BLOB_ACTIONS,
+    BLOB_NEIGHBOURS,
     BLOB_TABLE_COUNT,
 } blob_table;
 
@@ -257,6 +258,7 @@ static inline blob_table_format blob_table_describe(blob_table table) {
         [BLOB_SURFACES] = {"SURF", sizeof(blob_value), TABLE_ESSENTIAL},
         [BLOB_CLOCKS] = {"CLKS", sizeof(blob_clock), TABLE_ESSENTIAL},
         [BLOB_ACTIONS] = {"ACTS", sizeof(blob_action), TABLE_ESSENTIAL},
+        [BLOB_NEIGHBOURS] = {"NEAR", sizeof(uint32_t), TABLE_OPTIONAL},
     };
     return formats[table];
 }

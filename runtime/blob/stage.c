@@ -331,6 +331,25 @@ static void read_value(blob_reader *reader, stagedb_stage *stage, uint32_t index
     }
 }
 
+/* Any order of the objects gives a pose the same answers, if it names each once. False if there is
+ * no memory. */
+static bool read_neighbours(blob_reader *reader, stagedb_stage *stage) {
+    const uint32_t *listed = reader->tables[BLOB_NEIGHBOURS];
+    uint32_t count = reader->counts[BLOB_NEIGHBOURS], distinct = 0;
+    bool *is_listed = arena_try_allocate(&stage->memory, count, sizeof *is_listed);
+    if (is_listed == NULL) {
+        return false;
+    }
+    for (; distinct < count && listed[distinct] < count && !is_listed[listed[distinct]];
+         distinct++) {
+        is_listed[listed[distinct]] = true;
+    }
+    blob_require(reader, listed == NULL || (distinct == count && count == stage->object_count),
+                 "its list of neighbours does not name each object once");
+    stage->neighbours = listed;
+    return true;
+}
+
 typedef void record_reader(blob_reader *reader, stagedb_stage *stage, uint32_t index);
 
 static void read_table(blob_reader *reader, stagedb_stage *stage, blob_table table,
@@ -371,7 +390,7 @@ bool stage_read_tables(blob_reader *reader, stagedb_stage *stage) {
     read_table(reader, stage, BLOB_LEVELS, read_level);
     read_table(reader, stage, BLOB_VALUES, read_value);
     read_table(reader, stage, BLOB_SCRIPT, read_script);
-    return true;
+    return read_neighbours(reader, stage);
 }
 
 const stagedb_stage_info *stagedb_stage_describe(const stagedb_stage *stage) {

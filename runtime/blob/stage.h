@@ -44,6 +44,7 @@ struct stagedb_stage {
     stagedb_stage_info info;
     uint32_t object_count; /* with the fragments */
     stage_object *objects;
+    const uint32_t *neighbours; /* every object once, for collision_world_finish; or NULL */
     stagedb_mesh *meshes;
     collider *colliders; /* one for each mesh; zeroed where nothing collides with it */
     stagedb_material *materials;

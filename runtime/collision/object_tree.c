@@ -1,8 +1,6 @@
 /* Building and mending the tree over objects. */
 #include "runtime/collision/object_tree.h"
 
-#include "base/allocator.h"
-
 enum {
     TOLERATED_LOOSENESS = 2,
     HIGHEST_MIDDLE_BIT = 1 << 15,
@@ -15,30 +13,19 @@ typedef struct tree_item {
     uint32_t member;
 } tree_item;
 
-bool object_tree_reserve(object_tree *objects, const stagedb_allocator *allocator,
-                         uint32_t capacity) {
+bool object_tree_reserve(object_tree *objects, arena *memory, uint32_t capacity) {
     /* All nodes are full, but for one on each level. */
-    size_t node_capacity = capacity / (TREE_WIDTH - 1) + TREE_MAX_DEPTH;
-    objects->members = allocator_allocate(allocator, capacity + 1, sizeof(tree_member));
-    objects->items = allocator_allocate(allocator, capacity + 1, sizeof(tree_item));
-    objects->nodes = allocator_allocate(allocator, node_capacity, sizeof(tree_node));
-    objects->node_seats = allocator_allocate(allocator, node_capacity, sizeof(uint32_t));
+    size_t node_capacity = capacity / (TREE_WIDTH - 1);
+    for (uint32_t rest = capacity; rest > 0; rest /= TREE_WIDTH) {
+        node_capacity++;
+    }
+    objects->members = arena_try_reserve(memory, capacity, sizeof(tree_member));
+    objects->items = arena_try_reserve(memory, capacity, sizeof(tree_item));
+    objects->nodes = arena_try_reserve(memory, node_capacity, sizeof(tree_node));
+    objects->node_seats = arena_try_reserve(memory, node_capacity, sizeof(uint32_t));
     objects->tree.nodes = objects->nodes;
     return objects->members != NULL && objects->items != NULL && objects->nodes != NULL &&
            objects->node_seats != NULL;
-}
-
-void object_tree_release(object_tree *objects, const stagedb_allocator *allocator) {
-    allocator_release(allocator, objects->members);
-    allocator_release(allocator, objects->items);
-    allocator_release(allocator, objects->nodes);
-    allocator_release(allocator, objects->node_seats);
-}
-
-uint32_t object_tree_add(object_tree *objects, uint32_t object, stagedb_box bounds) {
-    objects->members[objects->member_count] = (tree_member){bounds, object, NO_SEAT};
-    objects->is_stale = true;
-    return objects->member_count++;
 }
 
 static grid_box node_extent(const tree_node *node) {
@@ -115,38 +102,47 @@ static void select_lowest(tree_item *items, uint32_t count, uint32_t wanted) {
     }
 }
 
-/* Orders items so that each run of `group` lies close together. */
-static void gather_groups(tree_item *items, uint32_t count, uint32_t group) {
-    if (count > group && group > 1) {
-        uint32_t below = (count + group - 1) / group / 2 * group;
-        select_lowest(items, count, below);
-        gather_groups(items, below, group);
-        gather_groups(items + below, count - below, group);
-    }
-}
-
-/* Gives the child, and its box. */
-static uint32_t add_subtree(object_tree *objects, tree_item *items, uint32_t count, uint32_t seat,
-                            grid_box *box) {
-    if (count == 1) {
-        tree_member *member = &objects->members[items->member];
-        member->seat = seat;
-        *box = grid_box_from(&objects->tree.grid, member->bounds);
-        return child_from_leaf(member->object, 1);
-    }
+/* The members below each full child of a node that has `count` below it. */
+static uint32_t group_size(uint32_t count) {
     uint32_t group = 1;
     while (group * TREE_WIDTH < count) {
         group *= TREE_WIDTH;
     }
-    gather_groups(items, count, group);
+    return group;
+}
+
+/* Orders items so that those below each node lie close together. */
+static void gather_groups(tree_item *items, uint32_t count) {
+    if (count > TREE_WIDTH) {
+        uint32_t group = group_size(count);
+        uint32_t below = (count + group - 1) / group / 2 * group;
+        select_lowest(items, count, below);
+        gather_groups(items, below);
+        gather_groups(items + below, count - below);
+    }
+}
+
+static inline uint32_t add_leaf(object_tree *objects, const tree_item *item, uint32_t seat,
+                                grid_box *box) {
+    tree_member *member = &objects->members[item->member];
+    member->seat = seat;
+    *box = grid_box_from(&objects->tree.grid, member->bounds);
+    return child_from_leaf(member->object, 1);
+}
+
+/* Like that, it gives the child and its box. */
+static uint32_t add_node(object_tree *objects, const tree_item *items, uint32_t count,
+                         uint32_t seat, grid_box *box) {
+    uint32_t group = group_size(count);
     uint32_t index = objects->tree.node_count++;
     tree_node *node = &objects->nodes[index];
     objects->node_seats[index] = seat;
     node_clear(node);
     for (uint32_t lane = 0, first = 0; first < count; lane++, first += group) {
         uint32_t size = count - first < group ? count - first : group;
-        node->children[lane] =
-            add_subtree(objects, items + first, size, index * TREE_WIDTH + lane, box);
+        seat = index * TREE_WIDTH + lane;
+        node->children[lane] = size == 1 ? add_leaf(objects, items + first, seat, box)
+                                         : add_node(objects, items + first, size, seat, box);
         node_set_box(node, lane, *box);
     }
     *box = node_extent(node);
@@ -165,26 +161,47 @@ static void lay_grid(object_tree *objects) {
     objects->tree.grid = grid_around(objects->covered);
 }
 
-static void build(object_tree *objects) {
-    lay_grid(objects);
-    grid_box box;
+static void gather_members(object_tree *objects) {
     for (uint32_t member = 0; member < objects->member_count; member++) {
-        box = grid_box_from(&objects->tree.grid, objects->members[member].bounds);
-        objects->items[member].member = member;
+        grid_box box = grid_box_from(&objects->tree.grid, objects->members[member].bounds);
         for (int axis = 0; axis < 3; axis++) {
             objects->items[member].middle[axis] =
                 (uint16_t)(grid_box_middle(&box, axis) - INT16_MIN);
         }
     }
+    gather_groups(objects->items, objects->member_count);
+}
+
+void object_tree_build(object_tree *objects, tree_grouping grouping) {
+    uint32_t count = objects->member_count;
+    if (count == 0) {
+        return;
+    }
+    lay_grid(objects);
+    for (uint32_t member = 0; member < count; member++) {
+        objects->items[member].member = member;
+    }
+    if (grouping == BY_PLACE) {
+        gather_members(objects);
+    }
     objects->tree.node_count = 0;
     objects->looseness = 0;
-    objects->tree.root = add_subtree(objects, objects->items, objects->member_count, NO_SEAT, &box);
+    grid_box box;
+    objects->tree.root = count == 1 ? add_leaf(objects, objects->items, NO_SEAT, &box)
+                                    : add_node(objects, objects->items, count, NO_SEAT, &box);
     objects->built_looseness = objects->looseness;
     objects->is_stale = false;
 }
 
 void object_tree_refresh(object_tree *objects) {
     if (objects->is_stale || objects->looseness > TOLERATED_LOOSENESS * objects->built_looseness) {
-        build(objects);
+        object_tree_build(objects, BY_PLACE);
     }
+}
+
+uint32_t *object_tree_list(const object_tree *objects, uint32_t *list) {
+    for (uint32_t i = 0; i < objects->member_count; i++) {
+        *list++ = objects->members[objects->items[i].member].object;
+    }
+    return list;
 }

@@ -6,6 +6,7 @@
 #ifndef RUNTIME_COLLISION_OBJECT_TREE_H
 #define RUNTIME_COLLISION_OBJECT_TREE_H
 
+#include "base/allocator.h"
 #include "runtime/collision/collider.h"
 #include "runtime/collision/grid.h"
 
@@ -29,16 +30,30 @@ typedef struct object_tree {
     int64_t looseness, built_looseness; /* the sides of all nodes' boxes, added up */
 } object_tree;
 
-/* Makes room for `capacity` members in a zeroed tree. Release it even if this fails. */
-bool object_tree_reserve(object_tree *objects, const stagedb_allocator *allocator,
-                         uint32_t capacity);
-void object_tree_release(object_tree *objects, const stagedb_allocator *allocator);
+/* Makes room for `capacity` members in an empty tree. False if there is no memory. */
+bool object_tree_reserve(object_tree *objects, arena *memory, uint32_t capacity);
 
 /* Gives the number by which to move the new member. Bounds must be finite and not empty. */
-uint32_t object_tree_add(object_tree *objects, uint32_t object, stagedb_box bounds);
+static inline uint32_t object_tree_add(object_tree *objects, uint32_t object, stagedb_box bounds) {
+    objects->members[objects->member_count] = (tree_member){.bounds = bounds, .object = object};
+    objects->is_stale = true;
+    return objects->member_count++;
+}
+
 void object_tree_move(object_tree *objects, uint32_t member, stagedb_box bounds);
 
-/* Builds the tree if it is stale. */
+/* Which members share a node. Finding those that lie close together is most of a build. */
+typedef enum tree_grouping {
+    BY_PLACE,
+    AS_ADDED,
+} tree_grouping;
+
+void object_tree_build(object_tree *objects, tree_grouping grouping);
+
+/* Builds the tree if it is stale or loose. */
 void object_tree_refresh(object_tree *objects);
+
+/* Writes the objects in the order that gives the same tree AS_ADDED, and gives the list's end. */
+uint32_t *object_tree_list(const object_tree *objects, uint32_t *list);
 
 #endif

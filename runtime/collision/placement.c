@@ -50,17 +50,6 @@ static vec3 shrink_for(const vec3 rows[3], vec3 stretch) {
     return (vec3){share / stretch.x, share / stretch.y, share / stretch.z};
 }
 
-/* The object's coordinates count twice, once more for those of a query near it. The margin is never
- * zero, since a collapsed placement multiplies it by infinity. */
-static float margin_for(const stagedb_transform *to_world, float magnitude) {
-    vec3 reach = vec3_absolute(transform_column(to_world, 3));
-    for (int column = 0; column < 3; column++) {
-        reach =
-            vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, column)), magnitude);
-    }
-    return 2 * vec3_largest(reach) * ROUNDING_SHARE + FLT_MIN;
-}
-
 placement placement_from(const stagedb_transform *to_world) {
     placement place = {
         .is_identity = is_identity(to_world),
@@ -81,20 +70,18 @@ placement placement_from(const stagedb_transform *to_world) {
 
 placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bounds) {
     placement place = placement_from(to_world);
-    place.margin = margin_for(to_world, box_magnitude(bounds));
+    place.margin = rounding_margin(to_world, bounds);
     return place;
 }
 
-/* Rounding never reverses an order, so adding up the extremes in transform_point's order gives the
- * extremes of its results (after Arvo, "Transforming axis-aligned bounding boxes", 1990). */
-stagedb_box placement_bounds(const placement *place, stagedb_box local) {
-    stagedb_box sum = {{0, 0, 0}, {0, 0, 0}};
-    for (int axis = 0; axis < 3; axis++) {
-        vec3 column = transform_column(&place->to_world, axis);
-        stagedb_box term = box_between(vec3_scale(column, vec3_axis(local.lower, axis)),
-                                       vec3_scale(column, vec3_axis(local.upper, axis)));
-        sum = (stagedb_box){vec3_add(sum.lower, term.lower), vec3_add(sum.upper, term.upper)};
-    }
-    vec3 origin = transform_column(&place->to_world, 3);
-    return (stagedb_box){vec3_add(sum.lower, origin), vec3_add(sum.upper, origin)};
+placement placement_in_itself(stagedb_box bounds) {
+    stagedb_transform identity = transform_identity();
+    return (placement){
+        .is_identity = true,
+        .margin = rounding_margin(&identity, bounds),
+        .stretch = vec3_all(1),
+        .shrink = vec3_all(1),
+        .inverse_rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+        .to_world = identity,
+    };
 }

@@ -31,8 +31,36 @@ placement placement_from(const stagedb_transform *to_world);
 /* With the margin for a mesh of these bounds. */
 placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bounds);
 
-/* Holds every point of `local` as transform_point moves it, rounding included. */
-stagedb_box placement_bounds(const placement *place, stagedb_box local);
+/* The same as that gives for the identity. */
+placement placement_in_itself(stagedb_box bounds);
+
+/* A placement's margin. The object's coordinates count twice, once more for those of a query near
+ * it. It is never zero, since a collapsed placement multiplies it by infinity. */
+static inline float rounding_margin(const stagedb_transform *to_world, stagedb_box bounds) {
+    float magnitude = box_magnitude(bounds);
+    vec3 reach = vec3_absolute(transform_column(to_world, 3));
+    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 0)), magnitude);
+    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 1)), magnitude);
+    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 2)), magnitude);
+    return 2 * vec3_largest(reach) * ROUNDING_SHARE + FLT_MIN;
+}
+
+static inline stagedb_box box_add_span(stagedb_box sum, vec3 axis, float lower, float upper) {
+    stagedb_box term = box_between(vec3_scale(axis, lower), vec3_scale(axis, upper));
+    return (stagedb_box){vec3_add(sum.lower, term.lower), vec3_add(sum.upper, term.upper)};
+}
+
+/* Holds every point of `local` as transform_point moves it. Rounding never reverses an order, so
+ * adding up the extremes in that function's order gives the extremes of its results (after Arvo,
+ * "Transforming axis-aligned bounding boxes", 1990). */
+static inline stagedb_box transform_box(const stagedb_transform *to_world, stagedb_box local) {
+    stagedb_box sum = {0};
+    sum = box_add_span(sum, transform_column(to_world, 0), local.lower.x, local.upper.x);
+    sum = box_add_span(sum, transform_column(to_world, 1), local.lower.y, local.upper.y);
+    sum = box_add_span(sum, transform_column(to_world, 2), local.lower.z, local.upper.z);
+    vec3 origin = transform_column(to_world, 3);
+    return (stagedb_box){vec3_add(sum.lower, origin), vec3_add(sum.upper, origin)};
+}
 
 static inline vec3 placement_local_direction(const placement *place, vec3 direction) {
     if (place->is_identity) {

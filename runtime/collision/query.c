@@ -304,7 +304,7 @@ bool query_triangle_read(const collision_world *world, stagedb_triangle_id id,
     if (id.object >= scope.world->object_count) {
         return false;
     }
-    const world_object *object = &scope.world->objects[id.object];
+    const world_object *object = collision_world_object(scope.world, id.object);
     if (!collider_triangle(&object->mesh, id.triangle, triangle)) {
         return false;
     }

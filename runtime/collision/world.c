@@ -1,94 +1,97 @@
-/* Keeping each object's placement and bounds, and the two trees over them. */
+/* Keeping each object's bounds and placement, and the trees over them. */
 #include "runtime/collision/world.h"
 
-#include <string.h>
+/* What a world_object is worked out from. */
+typedef struct world_entry {
+    const collider *mesh; /* NULL for none */
+    const stagedb_transform *to_world;
+    uint32_t layers;
+    uint32_t tree, member;
+    bool is_off;
+    bool is_in_range; /* false while it is beyond the reach of any query */
+} world_entry;
 
-#include "base/allocator.h"
-
-collision_world *collision_world_create(const stagedb_allocator *allocator, uint32_t object_count,
+collision_world *collision_world_create(arena *memory, uint32_t object_count,
                                         const struct collision_path *path) {
-    collision_world *world = allocator_allocate(allocator, 1, sizeof *world);
+    collision_world *world = arena_try_allocate(memory, 1, sizeof *world);
     if (world == NULL) {
         return NULL;
     }
-    world->allocator = *allocator;
     world->path = path;
     world->object_count = object_count;
-    world->objects = allocator_allocate(allocator, (size_t)object_count + 1, sizeof(world_object));
-    bool has_room = world->objects != NULL;
-    for (int kind = 0; kind < TREE_COUNT && has_room; kind++) {
-        has_room = object_tree_reserve(&world->trees[kind], allocator, object_count);
-    }
-    if (!has_room) {
-        collision_world_destroy(world);
-        return NULL;
-    }
-    return world;
-}
-
-void collision_world_destroy(collision_world *world) {
-    if (world == NULL) {
-        return;
-    }
-    stagedb_allocator allocator = world->allocator;
-    for (int kind = 0; kind < TREE_COUNT; kind++) {
-        object_tree_release(&world->trees[kind], &allocator);
-    }
-    allocator_release(&allocator, world->objects);
-    allocator_release(&allocator, world);
-}
-
-static void update_layers(world_object *object) {
-    object->live_layers = object->is_on && object->is_in_range ? object->layers : 0;
-}
-
-/* An object that is out of range keeps the bounds that it had, so the trees hold only numbers. */
-static void place_object(world_object *object, const stagedb_transform *to_world) {
-    object->in_world = placement_of_mesh(to_world, object->mesh.bounds);
-    stagedb_box bounds = box_grow(placement_bounds(&object->in_world, object->mesh.bounds),
-                                  vec3_all(object->in_world.margin));
-    stagedb_box range = box_around(vec3_all(0), vec3_all(STAGEDB_MOST_DISTANCE));
-    object->is_in_range = box_contains(range, bounds);
-    if (object->is_in_range) {
-        object->bounds = bounds;
-    }
-    update_layers(object);
-}
-
-void world_object_start(world_object *object, const collider *mesh,
-                        const stagedb_transform *to_world) {
-    *object = (world_object){.mesh = *mesh, .layers = layer_set(1, 0), .is_on = true};
-    place_object(object, to_world);
+    world->objects = arena_try_reserve(memory, object_count, sizeof *world->objects);
+    world->progress = arena_try_allocate(memory, object_count, sizeof *world->progress);
+    world->entries = arena_try_allocate(memory, object_count, sizeof *world->entries);
+    return world->objects != NULL && world->progress != NULL && world->entries != NULL ? world
+                                                                                       : NULL;
 }
 
 void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
                          const stagedb_transform *to_world, uint32_t layers, bool is_sensor,
                          bool is_animated) {
-    if (mesh->triangle_count == 0) {
-        return;
-    }
-    world_object *added = &world->objects[object];
-    stagedb_transform identity = transform_identity();
-    *added = (world_object){
-        .index = object,
-        .mesh = *mesh,
-        .in_itself = placement_of_mesh(&identity, mesh->bounds),
-        .layers = is_sensor ? layer_set(0, layers) : layer_set(layers, 0),
-        .is_on = true,
-        .tree = (uint8_t)((is_sensor ? STILL_SENSORS : STILL_SOLIDS) + is_animated),
-    };
-    place_object(added, to_world);
-    added->member = object_tree_add(&world->trees[added->tree], object, added->bounds);
+    uint32_t kind = (is_sensor ? STILL_SENSORS : STILL_SOLIDS) + (uint32_t)is_animated;
+    world->entries[object] =
+        (world_entry){.mesh = mesh, .to_world = to_world, .layers = layers, .tree = kind};
+    world->tree_sizes[kind]++;
 }
 
-void collision_world_move(collision_world *world, uint32_t object,
-                          const stagedb_transform *to_world) {
-    world_object *moved = &world->objects[object];
-    if (moved->mesh.triangle_count > 0 &&
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
-        memcmp(&moved->in_world.to_world, to_world, sizeof *to_world) != 0) {
-        place_object(moved, to_world);
-        object_tree_move(&world->trees[moved->tree], moved->member, moved->bounds);
+/* False, and `bounds` stay as they were, if it is out of range. So the trees hold only numbers. */
+static inline bool find_bounds(const collider *mesh, const stagedb_transform *to_world,
+                               stagedb_box *bounds) {
+    stagedb_box found = box_grow(transform_box(to_world, mesh->bounds),
+                                 vec3_all(rounding_margin(to_world, mesh->bounds)));
+    bool is_in_range =
+        box_contains(box_around(vec3_all(0), vec3_all(STAGEDB_MOST_DISTANCE)), found);
+    if (is_in_range) {
+        *bounds = found;
+    }
+    return is_in_range;
+}
+
+bool collision_world_finish(collision_world *world, arena *memory, const uint32_t *order) {
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        if (!object_tree_reserve(&world->trees[kind], memory, world->tree_sizes[kind])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < world->object_count; i++) {
+        uint32_t object = order != NULL ? order[i] : i;
+        world_entry *entry = &world->entries[object];
+        if (entry->mesh != NULL) {
+            stagedb_box bounds = {0};
+            entry->is_in_range = find_bounds(entry->mesh, entry->to_world, &bounds);
+            entry->member = object_tree_add(&world->trees[entry->tree], object, bounds);
+        }
+    }
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        object_tree_build(&world->trees[kind], order != NULL ? AS_ADDED : BY_PLACE);
+    }
+    return true;
+}
+
+void collision_world_list(collision_world *world, uint32_t *order) {
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        object_tree_build(&world->trees[kind], BY_PLACE);
+        order = object_tree_list(&world->trees[kind], order);
+    }
+    for (uint32_t object = 0; object < world->object_count; object++) {
+        if (world->entries[object].mesh == NULL) {
+            *order++ = object;
+        }
+    }
+}
+
+static void forget_placement(collision_world *world, uint32_t object) {
+    atomic_store_explicit(&world->progress[object], OBJECT_UNPLACED, memory_order_relaxed);
+}
+
+void collision_world_move(collision_world *world, uint32_t object) {
+    world_entry *entry = &world->entries[object];
+    if (entry->mesh != NULL) {
+        stagedb_box bounds = collision_world_bounds(world, object);
+        entry->is_in_range = find_bounds(entry->mesh, entry->to_world, &bounds);
+        object_tree_move(&world->trees[entry->tree], entry->member, bounds);
+        forget_placement(world, object);
     }
 }
 
@@ -99,6 +102,46 @@ void collision_world_commit(collision_world *world) {
 }
 
 void collision_world_switch(collision_world *world, uint32_t object, bool is_on) {
-    world->objects[object].is_on = is_on;
-    update_layers(&world->objects[object]);
+    world->entries[object].is_off = !is_on;
+    forget_placement(world, object);
+}
+
+stagedb_box collision_world_bounds(const collision_world *world, uint32_t object) {
+    const world_entry *entry = &world->entries[object];
+    return entry->mesh != NULL ? world->trees[entry->tree].members[entry->member].bounds
+                               : (stagedb_box){0};
+}
+
+static void fill_object(const collision_world *world, uint32_t index, world_object *object) {
+    const world_entry *entry = &world->entries[index];
+    if (entry->mesh == NULL) {
+        *object = (world_object){.index = index};
+        return;
+    }
+    uint32_t layers = entry->is_in_range && !entry->is_off ? entry->layers : 0;
+    object->live_layers =
+        entry->tree >= STILL_SENSORS ? layer_set(0, layers) : layer_set(layers, 0);
+    object->index = index;
+    object->bounds = collision_world_bounds(world, index);
+    object->mesh = *entry->mesh;
+    object->in_world = placement_of_mesh(entry->to_world, entry->mesh->bounds);
+    object->in_itself = placement_in_itself(entry->mesh->bounds);
+}
+
+/* The wait is as long as one placing takes, and the runtime has no threads library to sleep in. */
+void collision_world_place(const collision_world *world, uint32_t object) {
+    atomic_uchar *progress = &world->progress[object];
+    unsigned char expected = OBJECT_UNPLACED;
+    if (atomic_compare_exchange_strong(progress, &expected, OBJECT_BEING_PLACED)) {
+        fill_object(world, object, &world->objects[object]);
+        atomic_store_explicit(progress, OBJECT_PLACED, memory_order_release);
+    }
+    while (atomic_load_explicit(progress, memory_order_acquire) != OBJECT_PLACED) {
+    }
+}
+
+void world_object_start(world_object *object, const collider *mesh,
+                        const stagedb_transform *to_world) {
+    *object = (world_object){.mesh = *mesh, .in_world = placement_of_mesh(to_world, mesh->bounds)};
+    object->live_layers = layer_set(find_bounds(mesh, to_world, &object->bounds), 0);
 }

@@ -2,7 +2,8 @@
  * A parent's index is lower than its children's, so ascending order is always top down. */
 #include "runtime/pose/pose.h"
 
-#include "base/allocator.h"
+#include <string.h>
+
 #include "base/error.h"
 #include "base/options.h"
 #include "base/transform.h"
@@ -22,13 +23,18 @@ static void update_transform(stagedb_pose *pose, uint32_t object) {
         posed->local =
             follows_keys ? animation_sample(record, seconds, &posed->key_cursor) : record->local;
     }
-    posed->world = record->parent == STAGEDB_NONE
-                       ? posed->local
-                       : transform_multiply(&pose->objects[record->parent].world, &posed->local);
-    collision_world_move(pose->collision, object, &posed->world);
+    stagedb_transform world =
+        record->parent == STAGEDB_NONE
+            ? posed->local
+            : transform_multiply(&pose->objects[record->parent].world, &posed->local);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
+    if (memcmp(&posed->world, &world, sizeof world) != 0) {
+        posed->world = world;
+        collision_world_move(pose->collision, object);
+    }
 }
 
-static void update_presence(stagedb_pose *pose, uint32_t object) {
+static inline void update_presence(stagedb_pose *pose, uint32_t object) {
     const stagedb_object *record = &pose->stage->objects[object].record;
     pose_object *posed = &pose->objects[object];
     posed->is_present = !posed->control.is_switched_off;
@@ -66,43 +72,41 @@ static object_control control_as_made(const stagedb_object *record) {
     };
 }
 
-static void add_objects(stagedb_pose *pose) {
-    for (uint32_t i = 0; i < pose->stage->object_count; i++) {
-        const stage_object *object = &pose->stage->objects[i];
-        const stagedb_object *record = &object->record;
-        pose->objects[i] = (pose_object){.world = record->world, .local = record->local};
-        pose->objects[i].control = control_as_made(record);
-        if (record->is_animated) {
-            pose->animated[pose->animated_count++] = i;
-        }
-        if (object->collider != NULL) {
-            collision_world_add(pose->collision, i, object->collider, &record->world,
-                                record->layers, record->is_sensor,
-                                record->is_animated || record->is_fragment);
-        }
-        update_presence(pose, i);
+static void add_object(stagedb_pose *pose, uint32_t index) {
+    const stage_object *object = &pose->stage->objects[index];
+    const stagedb_object *record = &object->record;
+    pose_object *posed = &pose->objects[index];
+    posed->world = record->world;
+    posed->local = record->local;
+    posed->control = control_as_made(record);
+    posed->key_cursor = 0;
+    posed->is_controlled = false;
+    if (record->is_animated) {
+        pose->animated[pose->animated_count++] = index;
     }
-    collision_world_commit(pose->collision);
+    if (object->collider != NULL) {
+        collision_world_add(pose->collision, index, object->collider, &posed->world, record->layers,
+                            record->is_sensor, record->is_animated || record->is_fragment);
+    }
+    update_presence(pose, index);
 }
 
-static stagedb_pose *pose_allocate(const stagedb_stage *stage, const stagedb_allocator *allocator) {
-    stagedb_pose *pose = allocator_allocate(allocator, 1, sizeof *pose);
-    if (pose == NULL) {
-        return NULL;
-    }
-    *pose =
-        (stagedb_pose){.self = pose, .stage = stage, .allocator = *allocator, .is_at_rest = true};
-    pose->objects = allocator_allocate(allocator, stage->object_count, sizeof *pose->objects);
-    pose->animated = allocator_allocate(allocator, stage->object_count, sizeof *pose->animated);
-    pose->controlled = allocator_allocate(allocator, stage->object_count, sizeof *pose->controlled);
-    pose->collision =
-        collision_world_create(&pose->allocator, stage->object_count, collision_path_at(0));
+/* False if there is no memory. */
+static bool add_objects(stagedb_pose *pose) {
+    arena *memory = &pose->memory;
+    uint32_t count = pose->stage->object_count;
+    pose->objects = arena_try_reserve(memory, count, sizeof *pose->objects);
+    pose->animated = arena_try_reserve(memory, count, sizeof *pose->animated);
+    pose->controlled = arena_try_reserve(memory, count, sizeof *pose->controlled);
+    pose->collision = collision_world_create(memory, count, collision_path_at(0));
     if (pose->objects == NULL || pose->animated == NULL || pose->controlled == NULL ||
         pose->collision == NULL) {
-        stagedb_pose_destroy(pose);
-        return NULL;
+        return false;
     }
-    return pose;
+    for (uint32_t i = 0; i < count; i++) {
+        add_object(pose, i);
+    }
+    return collision_world_finish(pose->collision, memory, pose->stage->neighbours);
 }
 
 stagedb_status stagedb_pose_create(const stagedb_stage *stage, const stagedb_pose_options *options,
@@ -115,24 +119,25 @@ stagedb_status stagedb_pose_create(const stagedb_stage *stage, const stagedb_pos
     }
     stagedb_pose_options settings = STAGEDB_POSE_OPTIONS_INIT;
     sized_struct_copy(&settings, options);
-    *pose = pose_allocate(stage, &settings.allocator);
-    if (*pose == NULL) {
+    arena memory = {.allocator = settings.allocator};
+    stagedb_pose *made = arena_try_allocate(&memory, 1, sizeof *made);
+    if (made == NULL) {
         return ERROR_NO_MEMORY(error);
     }
-    add_objects(*pose);
+    *made = (stagedb_pose){.self = made, .stage = stage, .memory = memory, .is_at_rest = true};
+    if (!add_objects(made)) {
+        stagedb_pose_destroy(made);
+        return ERROR_NO_MEMORY(error);
+    }
+    *pose = made;
     return STAGEDB_OK;
 }
 
 void stagedb_pose_destroy(stagedb_pose *pose) {
-    if (pose == NULL) {
-        return;
+    if (pose != NULL) {
+        arena memory = pose->memory; /* a copy, since the pose lies inside it */
+        arena_release(&memory);
     }
-    stagedb_allocator allocator = pose->allocator;
-    collision_world_destroy(pose->collision);
-    allocator_release(&allocator, pose->controlled);
-    allocator_release(&allocator, pose->animated);
-    allocator_release(&allocator, pose->objects);
-    allocator_release(&allocator, pose);
 }
 
 static void update_animated(stagedb_pose *pose) {

@@ -26,10 +26,10 @@ typedef struct object_control {
 typedef struct pose_object {
     stagedb_transform world;
     stagedb_transform local;
-    uint32_t key_cursor; /* see animation_sample */
     object_control control;
-    bool is_controlled; /* it is in the pose's list of those */
-    bool is_present;    /* it is active, or would be if it were whole */
+    uint32_t key_cursor; /* see animation_sample */
+    bool is_controlled;  /* it is in the pose's list of those */
+    bool is_present;     /* it is active, or would be if it were whole */
 } pose_object;
 
 typedef enum pose_progress {
@@ -46,7 +46,7 @@ struct stagedb_pose {
     stagedb_pose *self; /* for catching up, which those who hold a const pose set off */
 
     const stagedb_stage *stage;
-    stagedb_allocator allocator;
+    arena memory;         /* holds all of it, this struct too */
     pose_object *objects; /* one for each of the stage's, fragments included */
 
     bool is_at_rest;

@@ -29,7 +29,9 @@ enum {
 };
 
 #define RUNTIME_CALLS(EACH)                                                                        \
-    EACH(stage_open) EACH(stage_close) EACH(stage_object) EACH(pose_create) EACH(pose_destroy) EACH(pose_set_time) EACH(pose_world) EACH(pose_is_active) EACH(cast_ray)
+    EACH(stage_open)                                                                               \
+    EACH(stage_close) EACH(stage_object) EACH(pose_create) EACH(pose_destroy) EACH(pose_set_time)  \
+        EACH(pose_world) EACH(pose_is_active) EACH(cast_ray)
 
 typedef struct runtime {
 #define MEMBER(name) __typeof__(stagedb_##name) *(name);
@@ -212,7 +214,9 @@ static void measure_objects(arena *memory, const runtime *before, const char *pa
                     theirs = fmin(theirs, best_visit(before, path, reach, VISITS_IN_A_ROUND));
                 }
             }
-            print_row(text_format(memory, "%s, in %s pages", extents[reach], keeps ? "used" : "fresh"), ours, theirs);
+            print_row(
+                text_format(memory, "%s, in %s pages", extents[reach], keeps ? "used" : "fresh"),
+                ours, theirs);
         }
     }
     print_row("setting the time", best_frame(&our_runtime, path),

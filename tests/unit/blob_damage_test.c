@@ -216,6 +216,27 @@ START_TEST(forged_optional_sections_are_refused) {
 }
 END_TEST
 
+static blob crowd(void) {
+    scene *source = build_scene(test_memory);
+    for (int i = 0; i < 300; i++) {
+        build_object(source, "Marker", STAGEDB_NONE);
+    }
+    return write_scene(source);
+}
+
+START_TEST(a_list_of_neighbours_must_name_each_object_once) {
+    const uint32_t strangers[] = {0, 300, STAGEDB_NONE};
+    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+        blob forged = crowd();
+        ((uint32_t *)blob_find_table(forged, BLOB_NEIGHBOURS))[299] = strangers[i];
+        assert_forgery_fails(forged, "each object once");
+    }
+    blob forged = crowd();
+    directory_of(forged)[header_of(forged)->section_count - 1].size -= sizeof(uint32_t);
+    assert_forgery_fails(forged, "each object once");
+}
+END_TEST
+
 START_TEST(a_stream_or_texture_of_a_later_release_is_passed_over) {
     blob later = sample_with(BLOB_STREAMS);
     ((blob_stream *)blob_find_table(later, BLOB_STREAMS))->stream = STREAM_COUNT;
@@ -276,6 +297,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, forged_objects_are_refused);
     tcase_add_test(tests, forged_meshes_are_refused);
     tcase_add_test(tests, forged_optional_sections_are_refused);
+    tcase_add_test(tests, a_list_of_neighbours_must_name_each_object_once);
     tcase_add_test(tests, a_stream_or_texture_of_a_later_release_is_passed_over);
     tcase_add_test(tests, arrays_cannot_claim_the_same_bytes_over_and_over);
     tcase_add_test(tests, a_texture_cannot_lead_out_of_its_folder);

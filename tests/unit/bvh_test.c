@@ -199,15 +199,15 @@ static uint32_t hostile_word(const collider *mesh, random_source *random) {
 
 static void ask_on_every_path(const collider *mesh, random_source *random) {
     stagedb_transform place = awkward_transform((pose_kind)random_below(random, 2), random);
-    stagedb_pose pose = {
-        .collision = collision_world_create(&(stagedb_allocator){0}, 1, collision_path_at(0))};
+    arena memory = {0};
+    stagedb_pose pose = {.collision = collision_world_create(&memory, 1, collision_path_at(0))};
     collision_world_add(pose.collision, 0, mesh, &place, 1, false, false);
-    collision_world_commit(pose.collision);
+    ck_assert(collision_world_finish(pose.collision, &memory, NULL));
     for (size_t index = 0; collision_path_at(index) != NULL; index++) {
         pose.collision->path = collision_path_at(index);
         ck_assert_uint_le(ask_everything(&pose, random), 64 * ((size_t)mesh->tree.node_count + 1));
     }
-    collision_world_destroy(pose.collision);
+    arena_release(&memory);
 }
 
 /* The block has an allocation of its own, so that the sanitizers see any read past it. */

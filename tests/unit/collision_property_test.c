@@ -49,6 +49,7 @@ static struct {
 static void stop_culling(collision_world *blind) {
     blind->path = &collision_path_scalar;
     for (uint32_t index = 0; index < blind->object_count; index++) {
+        collision_world_place(blind, index);
         blind->objects[index].in_world.stretch = vec3_all(INFINITY);
     }
     const object_tree *objects = &blind->trees[STILL_SOLIDS];
@@ -60,7 +61,7 @@ static void stop_culling(collision_world *blind) {
 }
 
 static void learn_triangles(uint32_t object) {
-    const world_object *placed = &world.pose->collision->objects[object];
+    const world_object *placed = collision_world_object(world.pose->collision, object);
     float magnitude = placed->in_world.margin / (2 * ROUNDING_SHARE);
     stagedb_triangle read;
     for (stagedb_triangle_id id = {object, 0}; stagedb_triangle_read(world.pose, id, NULL, &read);

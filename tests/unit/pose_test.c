@@ -5,6 +5,8 @@
 #include "base/macros.h"
 #include "base/random.h"
 #include "base/transform.h"
+#include "runtime/collision/world.h"
+#include "runtime/pose/pose.h"
 #include "tests/support/counting_allocator.h"
 #include "tests/support/scene_builder.h"
 #include "tests/support/suite.h"
@@ -293,6 +295,64 @@ START_TEST(posing_allocates_nothing) {
 }
 END_TEST
 
+enum {
+    CROWD = 1000,
+};
+
+/* Boxes on a lattice, in no order of place. Some move, some are sensors, and some have no mesh. */
+static stagedb_stage *open_crowd(void) {
+    scene *source = build_scene(test_memory);
+    uint32_t box = build_box(source, (vec3){1, 1, 1});
+    for (uint32_t i = 0; i < CROWD; i++) {
+        uint32_t cell = i * 377 % CROWD, column = cell % 40, row = cell / 40;
+        vec3 place = {(float)column * 2, (float)row * 2, 0};
+        build_object(source, "Box", i % 11 == 0 ? STAGEDB_NONE : box);
+        source->objects.items[i].local = translation_by(place);
+        source->objects.items[i].role = i % 7 == 0 ? STAGEDB_ROLE_SENSOR : STAGEDB_ROLE_SOLID;
+        if (i % 5 == 0) {
+            build_key(source, i, 0, place);
+        }
+    }
+    return open_scene(source);
+}
+
+static stagedb_pose *pose_with_neighbours(stagedb_stage *stage, const uint32_t *neighbours) {
+    stagedb_pose_options options = {sizeof options, allocator_in_arena(test_memory)};
+    stagedb_pose *pose = NULL;
+    stage->neighbours = neighbours;
+    ck_assert_int_eq(stagedb_pose_create(stage, &options, &pose, NULL), STAGEDB_OK);
+    return pose;
+}
+
+START_TEST(a_blobs_list_of_neighbours_gives_the_trees_that_a_pose_would_find) {
+    stagedb_stage *stage = open_crowd();
+    ck_assert_ptr_nonnull(stage->neighbours);
+    const object_tree *listed = pose_with_neighbours(stage, stage->neighbours)->collision->trees;
+    const object_tree *found = pose_with_neighbours(stage, NULL)->collision->trees;
+    for (int kind = 0; kind < TREE_COUNT; kind++) {
+        uint32_t count = found[kind].tree.node_count;
+        ck_assert(count > 1 && listed[kind].tree.node_count == count);
+        ck_assert(memcmp(listed[kind].nodes, found[kind].nodes, count * sizeof(tree_node)) == 0);
+    }
+}
+END_TEST
+
+START_TEST(any_list_of_neighbours_gives_the_same_answers) {
+    uint32_t backwards[CROWD];
+    for (uint32_t i = 0; i < CROWD; i++) {
+        backwards[i] = CROWD - 1 - i;
+    }
+    stagedb_pose *pose = pose_with_neighbours(open_crowd(), backwards);
+    stagedb_filter filter = STAGEDB_FILTER_INIT;
+    filter.flags = STAGEDB_FILTER_SENSORS;
+    for (uint32_t i = 0; i < CROWD; i++) {
+        stagedb_hit hit = {.object = STAGEDB_NONE};
+        stagedb_closest_point(pose, position(pose, i), 1, &filter, &hit);
+        ck_assert_uint_eq(hit.object, i % 11 == 0 ? STAGEDB_NONE : i);
+    }
+}
+END_TEST
+
 START_TEST(the_bits_of_a_pose_are_pinned) {
     stagedb_pose *pose = sample_pose();
     uint64_t hash = 0;
@@ -322,5 +382,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, triangles_face_outwards_under_a_mirror, 0, 2);
     tcase_add_test(tests, a_very_deep_tree_needs_no_stack);
     tcase_add_test(tests, posing_allocates_nothing);
+    tcase_add_test(tests, a_blobs_list_of_neighbours_gives_the_trees_that_a_pose_would_find);
+    tcase_add_test(tests, any_list_of_neighbours_gives_the_same_answers);
     tcase_add_test(tests, the_bits_of_a_pose_are_pinned);
 }

@@ -34,10 +34,11 @@ triple simulation_velocity_at(const stagedb_simulation *simulation, uint32_t obj
 
 bool simulation_may_meet(const stagedb_simulation *simulation, uint32_t object, triple from,
                          triple to, double radius) {
-    const world_object *placed = &simulation->pose->collision->objects[object];
+    stagedb_box bounds = collision_world_bounds(simulation->pose->collision, object);
     stagedb_box way = box_between(triple_round(from), triple_round(to));
     float margin = (float)radius + box_magnitude(way) * ROUNDING_SHARE;
-    return placed->is_on && box_meets(box_grow(way, vec3_all(margin)), placed->bounds);
+    return pose_is_active(simulation->pose, object) &&
+           box_meets(box_grow(way, vec3_all(margin)), bounds);
 }
 
 static bool has_jumped(const stagedb_simulation *simulation, uint32_t object) {
@@ -156,8 +157,7 @@ static void note_objects(stagedb_simulation *simulation) {
             .has_seam = animation_has_seam(&object->record, simulation->frame->units_per_metre),
         };
         if (object->collider != NULL && object->collider->triangle_count > 0) {
-            placement place = placement_from(&pose->objects[i].world);
-            stagedb_box bounds = placement_bounds(&place, object->collider->bounds);
+            stagedb_box bounds = transform_box(&pose->objects[i].world, object->collider->bounds);
             float magnitude = object->record.is_sensor ? 0 : box_magnitude(bounds);
             simulation->record->magnitude = float_max(magnitude, simulation->record->magnitude);
         }

@@ -205,7 +205,7 @@ static void visit_triangles(hunt *quest, uint32_t object, const motion *moving) 
         .visit = visit_triangle,
         .user = quest,
     };
-    if (quest->placed->is_in_range) {
+    if (quest->placed->live_layers != 0) {
         step->simulation->scenery->path->visit_near(&query);
     }
     step->ball->work += 1 + query.leaf_count;

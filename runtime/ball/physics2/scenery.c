@@ -345,11 +345,13 @@ bool scenery_start(stagedb_simulation *simulation) {
     if (set == NULL) {
         return false;
     }
+    set->memory.allocator = *allocator;
     set->path = pose->collision->path;
-    set->props = allocator_allocate(allocator, count, sizeof *set->props);
-    set->held = allocator_allocate(allocator, count, sizeof *set->held);
-    set->slices = allocator_allocate(allocator, pose->animated_count, SLICES * sizeof *set->slices);
-    if (!object_tree_reserve(&set->ranges, allocator, count) || set->props == NULL ||
+    set->props = arena_try_allocate(&set->memory, count, sizeof *set->props);
+    set->held = arena_try_allocate(&set->memory, count, sizeof *set->held);
+    set->slices =
+        arena_try_allocate(&set->memory, pose->animated_count, SLICES * sizeof *set->slices);
+    if (!object_tree_reserve(&set->ranges, &set->memory, count) || set->props == NULL ||
         set->held == NULL || set->slices == NULL) {
         return false;
     }
@@ -361,10 +363,7 @@ void scenery_stop(stagedb_simulation *simulation) {
     const stagedb_allocator *allocator = &simulation->options.allocator;
     scenery *set = simulation->scenery;
     if (set != NULL) {
-        object_tree_release(&set->ranges, allocator);
-        allocator_release(allocator, set->slices);
-        allocator_release(allocator, set->held);
-        allocator_release(allocator, set->props);
+        arena_release(&set->memory);
         allocator_release(allocator, set);
     }
 }

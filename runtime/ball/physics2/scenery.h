@@ -39,6 +39,7 @@ typedef struct prop {
 
 typedef struct scenery {
     const struct collision_path *path;
+    arena memory; /* of the tree and the arrays */
     object_tree ranges;
     prop *props;
     stagedb_box *slices;

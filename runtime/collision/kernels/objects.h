@@ -12,7 +12,7 @@ static inline const world_object *admit(const search *scope, uint32_t index) {
     if (index >= scope->world->object_count || index == scope->ignored) {
         return NULL;
     }
-    const world_object *object = &scope->world->objects[index];
+    const world_object *object = collision_world_object(scope->world, index);
     return object->live_layers & scope->layers ? object : NULL;
 }
 
