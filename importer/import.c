@@ -2,8 +2,11 @@
 #include "importer/import.h"
 
 #include "importer/bake/bake.h"
+#include "importer/bake/mask/silhouette.h"
+#include "importer/bake/solid/hull.h"
 #include "importer/blob/blob_write.h"
 #include "importer/checks/checks.h"
+#include "importer/formats/model.h"
 #include "importer/steps/steps.h"
 
 static void read_settings(import_job *job) {
@@ -63,4 +66,9 @@ import_job *import_run(arena *memory, const import_request *request) {
     }
     problem_log_tell(memory, &job->problems, &job->result);
     return job;
+}
+
+const char *import_libraries(arena *memory) {
+    return text_format(memory, "%s qhull %s geos %s", model_libraries(memory),
+                       hull_library_version(), silhouette_library_version());
 }

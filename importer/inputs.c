@@ -70,6 +70,8 @@ static input_file read_reference(import_job *job, import_input *input) {
     } else if (read_and_hash(job, job->memory, found.real_path, &file.contents, input, &error) !=
                STAGEDB_OK) {
         file.failure = text_format(job->memory, "is unreadable (%s)", error.message);
+    } else if (contents_are_lfs_pointer(&file.contents)) {
+        file.failure = "is a git-lfs pointer, which `git lfs pull` would replace";
     }
     return file;
 }

@@ -15,11 +15,7 @@
 #include <jansson.h>
 
 #include "base/program/file.h"
-#include "importer/bake/mask/silhouette.h"
-#include "importer/bake/solid/hull.h"
-#include "importer/formats/assimp/assimp.h"
 #include "importer/formats/blend/blender.h"
-#include "importer/formats/gltf/gltf.h"
 #include "importer/import.h"
 
 /* Of the source that this program is made of. make/programs.mk writes it. */
@@ -165,9 +161,8 @@ int main(int argument_count, char **arguments) {
     arena memory = {0};
     int status = EXIT_SUCCESS;
     if (argument_count == 2 && text_equal(arguments[1], "--version")) {
-        printf("stagedb-import %s %s assimp %s %s qhull %s geos %s\n", STAGEDB_VERSION,
-               importer_digest, assimp_version(&memory), gltf_library_versions(&memory),
-               hull_library_version(), silhouette_library_version());
+        printf("stagedb-import %s %s %s\n", STAGEDB_VERSION, importer_digest,
+               import_libraries(&memory));
     } else if (argument_count == 3 && text_equal(arguments[1], "--blender")) {
         status = serve_all(&memory, arguments[2]);
     } else if (argument_count > 1 || isatty(STDIN_FILENO)) {

@@ -1,10 +1,5 @@
 /* The table of formats. */
-#include "importer/formats/formats.h"
-
-#include "importer/formats/assimp/assimp.h"
-#include "importer/formats/blend/blend.h"
-#include "importer/formats/fbx/fbx.h"
-#include "importer/formats/gltf/gltf.h"
+#include "importer/formats/model.h"
 
 /* The first that knows a file reads it, so those with the surest marks come first. */
 static const model_reader *const readers[] = {&blend_reader, &stl_reader,     &three_ds_reader,
@@ -15,7 +10,7 @@ static bool refuse_other_file(const model *owner, const buffer *contents) {
     if (contents->size == 0) {
         return model_report(owner, CODE_MODEL_EMPTY, "the file is empty; export the model again");
     }
-    if (text_starts_with(contents->bytes, "version https://git-lfs")) {
+    if (contents_are_lfs_pointer(contents)) {
         return model_report(owner, CODE_MODEL_LFS_POINTER,
                             "this is a git-lfs pointer, not the model; run `git lfs pull`");
     }
@@ -29,7 +24,10 @@ static bool refuse_other_file(const model *owner, const buffer *contents) {
 }
 
 bool model_read(model *result, const buffer *contents) {
-    buffer rest = contents_without_mark(contents);
+    buffer rest = *contents;
+    if (!text_take_mark(result->memory, &rest)) {
+        rest = *contents; /* it only starts like UTF-16 */
+    }
     result->to_godot = affine_identity();
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (readers[i]->knows(&rest)) {
@@ -37,4 +35,15 @@ bool model_read(model *result, const buffer *contents) {
         }
     }
     return refuse_other_file(result, &rest);
+}
+
+const char *model_libraries(arena *memory) {
+    buffer names = {0};
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i]->libraries != NULL) {
+            buffer_format(memory, &names, "%s%s", names.size > 0 ? " " : "",
+                          readers[i]->libraries(memory));
+        }
+    }
+    return names.bytes;
 }

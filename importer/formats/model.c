@@ -1,7 +1,20 @@
 /* What the readers of all formats share. */
 #include "importer/formats/model.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+const char LOSS_OF_SKIN[] = "is skinned, and skinning is not imported, so it keeps its unposed "
+                            "shape; apply the armature, or animate rigid objects instead";
+const char LOSS_OF_BLEND_SHAPES[] =
+    "has blend shapes, which are not imported, so it keeps one shape; "
+    "apply or delete its shape keys";
+const char LOSS_OF_LINES[] =
+    "has lines or points, which are not imported; give them faces, or delete them";
+const char LOSS_OF_NURBS[] = "has a NURBS surface, which is not imported; convert it to polygons";
+const char LOSS_OF_ANIMATED_VISIBILITY[] =
+    "has animated visibility, which is not imported; move it "
+    "away instead, or have the game switch it off";
 
 bool contents_have_line(const buffer *contents, const char *prefix) {
     for (const char *found = contents->bytes; (found = strstr(found, prefix)) != NULL; found++) {
@@ -24,10 +37,8 @@ size_t contents_count_final_zeros(const buffer *contents) {
     return count;
 }
 
-buffer contents_without_mark(const buffer *contents) {
-    const char mark[] = "\xef\xbb\xbf";
-    size_t skipped = text_starts_with(contents->bytes, mark) ? strlen(mark) : 0;
-    return (buffer){.bytes = contents->bytes + skipped, .size = contents->size - skipped};
+bool contents_are_lfs_pointer(const buffer *contents) {
+    return contents->size > 0 && text_starts_with(contents->bytes, "version https://git-lfs");
 }
 
 /* The power 2.4 is a square times its fifth root, which Newton's method finds from the fourth. */
@@ -87,18 +98,51 @@ bool model_has_room_for_triangles(const model *owner, uint64_t count) {
                               "triangles");
 }
 
-void model_warn_of_skin(const model *owner, const char *object) {
-    model_report(owner, CODE_NOT_IMPORTED,
-                 "'%s' is skinned, and skinning is not imported, so it keeps its unposed shape; "
-                 "apply the armature, or animate rigid objects instead",
-                 object);
+bool model_has_room_for_samples(const model *owner, uint64_t count) {
+    return count <= MOST_SAMPLES_IN_A_MODEL ||
+           model_report(owner, CODE_MODEL_TOO_LARGE,
+                        "the takes need more than the limit of %d keys in all; shorten them and "
+                        "let them loop, or export fewer",
+                        MOST_SAMPLES_IN_A_MODEL);
 }
 
-void model_warn_of_lines(const model *owner, const char *object) {
-    model_report(
-        owner, CODE_NOT_IMPORTED,
-        "'%s' has lines or points, which are not imported; give them faces, or delete them",
-        object);
+bool model_finish_mesh(const model *owner, mesh_builder *builder, const char *object,
+                       scene_mesh *mesh) {
+    *mesh = mesh_builder_finish(builder);
+    return !builder->has_stray_vertex ||
+           model_report(
+               owner, CODE_MODEL_NOT_FINITE,
+               "'%s' has a vertex whose coordinates are not finite; delete or move that vertex",
+               object);
+}
+
+uint32_t model_add_mesh(model *result, scene_mesh mesh) {
+    if (mesh.triangle_count == 0) {
+        return STAGEDB_NONE;
+    }
+    ARRAY_PUSH(result->memory, &result->meshes, mesh);
+    return (uint32_t)result->meshes.count - 1;
+}
+
+void model_warn(const model *owner, const char *object, const char *loss) {
+    model_report(owner, CODE_NOT_IMPORTED, "'%s' %s", object, loss);
+}
+
+void model_warn_of_material(const model *owner, const model_material *material, const char *loss) {
+    model_report(owner, CODE_NOT_IMPORTED, "the material '%s' %s", material->values.name, loss);
+}
+
+bool model_take_opacity_texture(const model *owner, model_material *material, const char *written) {
+    bool is_in_color =
+        written != NULL && text_equal(written, material->textures[TEXTURE_COLOR].written);
+    if (is_in_color) {
+        material->values.alpha_mode = STAGEDB_ALPHA_BLEND;
+    } else if (written != NULL) {
+        model_warn_of_material(owner, material,
+                               "has an opacity texture of its own, which is not "
+                               "imported; put it in the alpha of the colour texture");
+    }
+    return is_in_color;
 }
 
 bool model_damaged(const model *owner, const char *detail) {
@@ -142,6 +186,15 @@ stagedb_property model_number_property(const model *owner, const char *name,
     if (isfinite(at[0]) && isfinite(at[1]) && isfinite(at[2])) {
         property.type = type;
         memcpy(property.numbers, at, sizeof property.numbers);
+    }
+    return property;
+}
+
+stagedb_property model_spelled_property(const model *owner, const char *name, const char *number) {
+    stagedb_property property = model_number_property(owner, name, STAGEDB_PROPERTY_NUMBER,
+                                                      (triple){{strtod(number, NULL)}});
+    if (number[0] != '0' && number[strspn(number, "-0123456789")] == '\0') {
+        property.text = text_copy(owner->lasting, number);
     }
     return property;
 }

@@ -5,9 +5,12 @@
 #include <inttypes.h>
 
 #include "base/program/map.h"
-#include "importer/geometry/affine.h"
-#include "importer/scene.h"
+#include "importer/geometry/mesh.h"
 #include "protocol/protocol.h"
+
+enum {
+    MOST_SAMPLES_IN_A_MODEL = 1 << 24,
+};
 
 typedef struct motion_sample {
     double time; /* seconds from the start of the take */
@@ -57,7 +60,7 @@ typedef struct model_material {
 typedef struct input_file {
     buffer contents;     /* a NUL follows them */
     const char *failure; /* NULL, or the end of a sentence about the file: "is missing" */
-    const char *path;    /* absolute, and without links */
+    const char *path;    /* absolute, and without links; NULL unless there is such a file */
     int64_t stamp;       /* from before it was read */
 } input_file;
 
@@ -95,14 +98,25 @@ typedef struct model {
 typedef struct model_reader {
     bool (*knows)(const buffer *contents);
     bool (*read)(model *result, const buffer *contents); /* false once it has reported why */
+    const char *(*libraries)(arena *memory); /* their names and versions; NULL for none */
 } model_reader;
+
+extern const model_reader fbx_reader, gltf_reader, blend_reader;
+extern const model_reader obj_reader, collada_reader, three_ds_reader, ply_reader, stl_reader;
+
+/* Fills a model whose first three fields are set, or reports why not. The format is told by the
+ * contents, since a result must not depend on the file's name. A NUL must follow them. */
+bool model_read(model *result, const buffer *contents);
+
+/* The libraries of all readers. */
+const char *model_libraries(arena *memory);
 
 /* Whether some line starts with this, after any blanks. */
 bool contents_have_line(const buffer *contents, const char *prefix);
 size_t contents_count_final_zeros(const buffer *contents);
 
-/* What follows any byte order mark. */
-buffer contents_without_mark(const buffer *contents);
+/* Whether they are what Git LFS leaves in place of a file that it has not fetched. */
+bool contents_are_lfs_pointer(const buffer *contents);
 
 /* One channel of a colour. It gives the same bits everywhere, which libm's pow does not. */
 float linear_from_srgb(float encoded);
@@ -123,17 +137,33 @@ bool model_has_room(const model *owner, size_t node_count, size_t depth);
 /* Likewise for this many triangles in all of the model. */
 bool model_has_room_for_triangles(const model *owner, uint64_t count);
 
+/* Likewise for this many samples in all of its takes. */
+bool model_has_room_for_samples(const model *owner, uint64_t count);
+
 /* Takes the limit, and what it counts. */
 #define PAST_LIMIT_FORMAT                                                                          \
     "the stage has more than the limit of %" PRIu64                                                \
     " %s; simplify it, or raise the limit in stagedb.yaml"
 
-/* Takes the object's name. */
-#define NOT_FINITE_FORMAT                                                                          \
-    "'%s' has a vertex whose coordinates are not finite; delete or move that vertex"
+/* Finishes the mesh of an object, or reports why it cannot be used. */
+bool model_finish_mesh(const model *owner, mesh_builder *builder, const char *object,
+                       scene_mesh *mesh);
 
-void model_warn_of_skin(const model *owner, const char *object);
-void model_warn_of_lines(const model *owner, const char *object);
+/* Gives its index in the model, or STAGEDB_NONE for a mesh without triangles. */
+uint32_t model_add_mesh(model *result, scene_mesh mesh);
+
+/* These warn of what a stage has no place for. `loss` is the rest of a sentence about the object or
+ * the material, with the cure. It holds nothing that varies, so that one cause makes one line. */
+void model_warn(const model *owner, const char *object, const char *loss);
+void model_warn_of_material(const model *owner, const model_material *material, const char *loss);
+
+/* The losses that several formats have. */
+extern const char LOSS_OF_SKIN[], LOSS_OF_BLEND_SHAPES[], LOSS_OF_LINES[], LOSS_OF_NURBS[],
+    LOSS_OF_ANIMATED_VISIBILITY[];
+
+/* A stage takes opacity only from the colour's texture, which must be set. Says whether this is
+ * that one, and warns if it is another. `written` may be NULL. */
+bool model_take_opacity_texture(const model *owner, model_material *material, const char *written);
 
 /* These report, and give false. */
 bool model_damaged(const model *owner, const char *detail);
@@ -143,5 +173,9 @@ bool model_incomplete(const model *owner, const buffer *contents);
 stagedb_property model_text_property(const model *owner, const char *name, const char *text);
 stagedb_property model_number_property(const model *owner, const char *name,
                                        stagedb_property_type type, triple numbers);
+
+/* Likewise, of a number as it is spelled. The text of a whole one keeps all the digits of a long
+ * id, which a double would round. */
+stagedb_property model_spelled_property(const model *owner, const char *name, const char *number);
 
 #endif

@@ -29,6 +29,10 @@ affine affine_compose(triple position, quaternion rotation, triple scale) {
                     position};
 }
 
+affine affine_rotation(quaternion rotation) {
+    return affine_compose(TRIPLE_ZERO, rotation, (triple){{1, 1, 1}});
+}
+
 affine affine_multiply(affine outer, affine inner) {
     affine product = {.origin = affine_point(&outer, inner.origin)};
     for (int axis = 0; axis < 3; axis++) {
@@ -39,6 +43,11 @@ affine affine_multiply(affine outer, affine inner) {
 
 double affine_determinant(affine matrix) {
     return triple_dot(triple_cross(matrix.axes[0], matrix.axes[1]), matrix.axes[2]);
+}
+
+double affine_largest_scale(affine matrix) {
+    return fmax(triple_length(matrix.axes[0]),
+                fmax(triple_length(matrix.axes[1]), triple_length(matrix.axes[2])));
 }
 
 /* The inverse's transpose, times the determinant. */

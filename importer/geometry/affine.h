@@ -23,10 +23,15 @@ affine affine_uniform_scaling(double scale);
 /* Scales, then rotates, then moves. */
 affine affine_compose(triple position, quaternion rotation, triple scale);
 
+affine affine_rotation(quaternion rotation);
+
 /* Applies `inner` first. */
 affine affine_multiply(affine outer, affine inner);
 
 double affine_determinant(affine matrix);
+
+/* The length of its longest axis. */
+double affine_largest_scale(affine matrix);
 
 /* The determinant must not be zero. */
 affine affine_inverse(affine matrix);

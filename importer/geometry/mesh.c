@@ -123,7 +123,7 @@ static stagedb_vec4 tangent_from_uvs(const mesh_vertex *corner, const mesh_verte
     double a_v = next->uv.y - corner->uv.y, b_v = previous->uv.y - corner->uv.y;
     double area = (next->uv.x - corner->uv.x) * b_v - (previous->uv.x - corner->uv.x) * a_v;
     triple along = triple_subtract(triple_scale(a, b_v * area), triple_scale(b, a_v * area));
-    along = triple_subtract(along, triple_scale(normal, triple_dot(normal, along)));
+    along = triple_flatten(along, normal);
     if (!(triple_length(along) > 0)) {
         along = triple_cross(normal, fabs(normal.at[0]) < 0.5 ? (triple){{1}} : (triple){{0, 1}});
     }
@@ -153,12 +153,13 @@ static void weld_polygon(mesh_builder *builder, const mesh_vertex *corners, uint
 
 void mesh_builder_add(mesh_builder *builder, const mesh_vertex *corners, uint32_t count,
                       uint32_t material) {
-    if (count < 3) {
-        return;
-    }
     make_room_for_polygon(builder, count);
     for (uint32_t i = 0; i < count; i++) {
         builder->polygon_points[i] = corners[i].position;
+        builder->has_stray_vertex |= !vec3_is_finite(corners[i].position);
+    }
+    if (count < 3 || builder->has_stray_vertex) {
+        return;
     }
     weld_polygon(builder, corners, count);
     polygon_triangulate(builder->polygon_points, count, builder->polygon_triangles);

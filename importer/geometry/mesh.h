@@ -22,6 +22,14 @@ static inline mesh_vertex mesh_vertex_at(vec3 position) {
     return (mesh_vertex){.position = position, .color = {1, 1, 1, 1}};
 }
 
+/* For a format that says which way is up in a normal map by a binormal. */
+static inline stagedb_vec4 tangent_with_binormal(vec3 normal, vec3 tangent, vec3 binormal,
+                                                 float fallback) {
+    float side = vec3_dot(vec3_cross(normal, tangent), binormal);
+    return (stagedb_vec4){tangent.x, tangent.y, tangent.z,
+                          (side != 0 ? side : fallback) < 0 ? -1.0F : 1.0F};
+}
+
 /* The vertex that has these shares of a triangle's corners. */
 mesh_vertex mesh_blend_corners(const scene_mesh *mesh, uint32_t triangle, triple weights);
 
@@ -31,7 +39,9 @@ typedef struct mesh_builder {
     arena scratch;
     uint32_t *slots; /* a hash table of vertex indexes plus one */
     size_t slot_mask;
-    size_t polygon_capacity; /* in corners, for the three below */
+    bool has_stray_vertex;      /* one that is not finite, after which nothing is added */
+    ARRAY(mesh_vertex) corners; /* of the polygon that is open */
+    size_t polygon_capacity;    /* in corners, for the three below */
     vec3 *polygon_points;
     uint32_t *polygon_vertices, *polygon_triangles;
 } mesh_builder;
@@ -39,11 +49,25 @@ typedef struct mesh_builder {
 /* The polygons to come may have `corner_count` corners in all, which must be below 2^30. */
 mesh_builder mesh_builder_start(arena *memory, size_t corner_count, mesh_streams streams);
 
-/* Fewer than three corners add nothing. `material` may be STAGEDB_NONE. Positions must be finite.
+/* Fewer than three corners add nothing. `material` may be STAGEDB_NONE.
  * Normals and tangents may have any length; where one is zero or not finite, the corner gets its
  * polygon's own. */
 void mesh_builder_add(mesh_builder *builder, const mesh_vertex *corners, uint32_t count,
                       uint32_t material);
+
+/* The same, for a polygon whose corners come one at a time. */
+static inline void mesh_builder_add_corner(mesh_builder *builder, const mesh_vertex *corner) {
+    if (builder->corners.count < builder->corners.capacity) {
+        builder->corners.items[builder->corners.count++] = *corner;
+    } else {
+        ARRAY_PUSH(&builder->scratch, &builder->corners, *corner);
+    }
+}
+
+static inline void mesh_builder_close_polygon(mesh_builder *builder, uint32_t material) {
+    mesh_builder_add(builder, builder->corners.items, (uint32_t)builder->corners.count, material);
+    builder->corners.count = 0;
+}
 
 scene_mesh mesh_builder_finish(mesh_builder *builder);
 

@@ -7,7 +7,6 @@
 #include "importer/convert/materials.h"
 #include "importer/convert/naming.h"
 #include "importer/convert/take_choice.h"
-#include "importer/formats/formats.h"
 #include "importer/geometry/mesh.h"
 #include "importer/inputs.h"
 #include "runtime/blob/format.h"

@@ -6,7 +6,7 @@
 #include <sodium.h>
 #include <zlib.h>
 
-#include "importer/formats/fbx/arrays.h"
+#include "importer/formats/fbx/records.h"
 #include "tests/support/scratch.h"
 
 #define HEADER                                                                                     \

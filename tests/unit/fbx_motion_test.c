@@ -251,6 +251,28 @@ START_TEST(other_animated_properties_are_told_if_they_change) {
 }
 END_TEST
 
+START_TEST(a_limit_is_told_only_where_it_holds_and_there_are_keys) {
+    static const struct {
+        const char *properties, *links;
+        bool is_told;
+    } cases[] = {
+        {P("TranslationActive", "1") P("TranslationMaxX", "1"), "6>1:Lcl~Translation", true},
+        {P("RotationActive", "1") P("RotationMinZ", "1"), "6>1:Lcl~Translation", true},
+        {P("TranslationMaxX", "1"), "6>1:Lcl~Translation", false},
+        {P("RotationActive", "1"), "6>1:Lcl~Translation", false},
+        {P("TranslationActive", "1") P("TranslationMaxX", "1"), "", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *problems = import_problems_text(
+            import_lift(cases[i].properties, curve_of(6, "", LINEAR("0," S1, "0,1")),
+                        text_format(test_memory, "6>5 7>6:d|X %s", cases[i].links)));
+        ck_assert_msg(cases[i].is_told ? strstr(problems, "'Lift' has limits") != NULL
+                                       : problems[0] == '\0',
+                      "case %zu: %s", i, problems);
+    }
+}
+END_TEST
+
 static const char *old_lift(const char *keys) {
     return fbx_text_old_file(
         test_memory,
@@ -313,5 +335,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, layers_turn_as_wholes_or_angle_by_angle);
     tcase_add_test(tests, a_layers_weight_may_be_animated);
     tcase_add_test(tests, other_animated_properties_are_told_if_they_change);
+    tcase_add_test(tests, a_limit_is_told_only_where_it_holds_and_there_are_keys);
     tcase_add_test(tests, fbx_6_has_every_kind_of_key_in_its_takes);
 }

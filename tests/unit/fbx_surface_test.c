@@ -170,14 +170,10 @@ START_TEST(what_a_stage_has_no_place_for_is_told) {
         {"", "Deformer: 3, 'Deformer::', 'Skin' { }", "3>2", "is skinned"},
         {"", "Deformer: 3, 'Deformer::', 'BlendShape' { }", "3>2", "has blend shapes"},
         {"", "Deformer: 3, 'Deformer::', 'VertexCacheDeformer' { }", "3>2", "has a vertex cache"},
-        {"", "Geometry: 3, 'Geometry::', 'NurbsSurface' { }", "3>1", "is a NURBS surface"},
+        {"", "Geometry: 3, 'Geometry::', 'NurbsSurface' { }", "3>1", "has a NURBS surface"},
         {"", "Constraint: 3, 'Constraint::', 'Aim' { }", "1>3:Constrained~Object", "a constraint"},
         {"", "Model: 3, 'Model::Eye', 'Null' { }", "3>0 3>1:LookAtProperty", "a constraint"},
         {"", "Model: 3, 'Model::Lost', 'Mesh' { }", "3>3", "'Lost' is left out"},
-        {"",
-         "CollectionExclusive: 3, 'DisplayLayer::Guides', 'DisplayLayer' { Properties70: { " P(
-             "Show", "0") "} }",
-         "1>3", "'Guides' is a hidden display layer"},
         {"Smoothness: 2 PreviewDivisionLevels: 1", "", "", "is a subdivision surface"},
         {"LayerElementHole: 0 { }", "", "", "marked as holes"},
         {"LayerElementSmoothing: 0 { }", "", "", "shaded flat"},
@@ -191,6 +187,41 @@ START_TEST(what_a_stage_has_no_place_for_is_told) {
         assert_contains(import_problems_text(job), cases[i][3]);
         ck_assert_uint_eq(lines_of(test_memory, import_problems_text(job)).count, 1);
         ck_assert(!job->failed);
+    }
+}
+END_TEST
+
+START_TEST(a_hidden_display_layer_hides_its_objects) {
+    for (int is_shown = 0; is_shown < 2; is_shown++) {
+        const char *layer =
+            text_format(test_memory,
+                        "CollectionExclusive: 3, 'DisplayLayer::Guides', 'DisplayLayer' { "
+                        "Properties70: { P: 'Show', '', '', '', %d } }",
+                        is_shown);
+        const import_job *job = import_from(
+            "Maya", text_format(test_memory, FLOOR GEOMETRY("") "%s", layer), "1>0 2>1 1>3");
+        ck_assert_str_eq(import_problems_text(job), "");
+        ck_assert_int_eq(import_object(job, "Floor")->visible, is_shown);
+        ck_assert_int_eq(import_object(job, "Floor")->collider, STAGEDB_COLLIDER_MESH);
+    }
+}
+END_TEST
+
+START_TEST(a_texture_that_is_cropped_is_told) {
+    static const char *const sides[] = {"0,0,0,0", "8,0,0,0", "0,0,0,8"};
+    write_text("a.png", "a picture");
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        const char *objects = text_format(
+            test_memory,
+            FLOOR GEOMETRY("") MATERIAL(
+                3, "Paint",
+                "") "Texture: 4, 'Texture::Sand', '' { RelativeFilename: 'a.png' Cropping: %s }",
+            sides[i]);
+        const char *problems =
+            import_problems_text(import_from("Maya", objects, "1>0 2>1 3>1 4>3:DiffuseColor"));
+        ck_assert_msg(i > 0 ? strstr(problems, "'Sand' is a cropped texture") != NULL
+                            : problems[0] == '\0',
+                      "case %zu: %s", i, problems);
     }
 }
 END_TEST
@@ -509,6 +540,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, text_coordinates_round_as_gameplay_hashes_expect);
     tcase_add_test(tests, a_mesh_that_does_not_add_up_is_refused_or_told);
     tcase_add_test(tests, what_a_stage_has_no_place_for_is_told);
+    tcase_add_test(tests, a_hidden_display_layer_hides_its_objects);
+    tcase_add_test(tests, a_texture_that_is_cropped_is_told);
     tcase_add_test(tests, each_face_has_what_its_own_object_holds_in_its_slot);
     tcase_add_test(tests, each_tools_materials_become_metallic_roughness_ones);
     tcase_add_test(tests, a_texture_keeps_its_transform_wrap_modes_and_uv_set);

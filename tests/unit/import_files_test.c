@@ -80,7 +80,7 @@ START_TEST(a_text_fbx_is_read_and_its_nurbs_get_a_warning) {
     const import_job *job = import_stage(test_memory, "a.fbx", "");
     assert_point_near(import_world_at(job, "A \"{b}\"", AT_REST).origin, 1, -3, 2);
     ck_assert_int_eq(import_object(job, "A \"{b}\"")->role, STAGEDB_ROLE_GOAL);
-    assert_contains(import_problems_text(job), "'Dome' is a NURBS surface");
+    assert_contains(import_problems_text(job), "'Dome' has a NURBS surface");
 }
 END_TEST
 
@@ -151,6 +151,20 @@ START_TEST(textures_are_copied_from_within_or_beside_the_model) {
     job = import_textured("C:\\Users\\art\\wood.tga", (buffer){0});
     ck_assert_str_eq(job->scene.materials.items[0].color_texture, name);
     ck_assert_str_eq(find_input(job, "wood.tga")->hash.text, hash_content("wood", 4).text);
+}
+END_TEST
+
+START_TEST(a_git_lfs_pointer_is_not_taken_for_the_file_that_it_stands_for) {
+    const char *pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\n";
+    write_text("stages/wood.png", pointer);
+    const import_job *job = import_textured("wood.png", (buffer){0});
+    assert_contains(import_problems_text(job), "'wood.png' is a git-lfs pointer");
+    ck_assert_ptr_null(job->scene.materials.items[0].color_texture);
+
+    write_text("a.obj", "mtllib a.mtl\nusemtl Red\n" TRIANGLE_OBJ "\n");
+    write_text("a.mtl", pointer);
+    assert_contains(import_problems_text(import_stage(test_memory, "a.obj", "")),
+                    "'a.mtl' is a git-lfs pointer");
 }
 END_TEST
 
@@ -314,6 +328,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_obj_reads_the_same_however_it_was_saved_or_named, 0, 6);
     tcase_add_test(tests, an_objs_materials_are_inputs_even_while_they_are_missing);
     tcase_add_test(tests, textures_are_copied_from_within_or_beside_the_model);
+    tcase_add_test(tests, a_git_lfs_pointer_is_not_taken_for_the_file_that_it_stands_for);
     tcase_add_test(tests, no_reference_is_followed_out_of_the_stage_folder);
     tcase_add_test(tests, a_texture_is_found_by_the_end_of_its_path_from_any_folder_above);
     tcase_add_test(tests, a_folder_is_listed_once_for_many_searches_and_again_when_it_changes);

@@ -2,17 +2,14 @@
  *
  * No post-processing is asked for: assimp's triangulation loses parts of hard polygons, and its
  * welding triples the time of an import. */
-#include "importer/formats/assimp/adapter.h"
+#include "importer/formats/assimp/copying.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/scene.h>
+#include <assimp/version.h>
 
 #include "base/program/path.h"
-#include "importer/formats/assimp/materials.h"
-#include "importer/formats/assimp/motions.h"
-#include "importer/geometry/mesh.h"
 
 typedef struct adapter {
     model *result;
@@ -114,33 +111,24 @@ static mesh_vertex vertex_of(const adapter *work, const struct aiMesh *part, uns
                                       linear_from_srgb(color.b), color.a};
     }
     if (part->mTangents != NULL && part->mBitangents != NULL) {
-        vec3 right = vector_of(part->mTangents[index]);
-        float side =
-            vec3_dot(vec3_cross(vertex.normal, right), vector_of(part->mBitangents[index]));
-        vertex.tangent = (stagedb_vec4){right.x, right.y, right.z, side < 0 ? -1.0F : 1.0F};
+        vertex.tangent = tangent_with_binormal(vertex.normal, vector_of(part->mTangents[index]),
+                                               vector_of(part->mBitangents[index]), 1);
     }
     return vertex;
 }
 
-static bool add_faces(adapter *work, const char *object, const struct aiMesh *part,
-                      mesh_builder *builder) {
-    const model *owner = work->result;
+static bool add_faces(adapter *work, const struct aiMesh *part, mesh_builder *builder) {
     uint32_t material = assimp_copy_material(&work->materials, part->mMaterialIndex);
-    ARRAY(mesh_vertex) corners = {0};
     for (unsigned i = 0; i < part->mNumFaces; i++) {
         const struct aiFace *face = &part->mFaces[i];
-        for (corners.count = 0; corners.count < face->mNumIndices;) {
-            unsigned index = face->mIndices[corners.count];
-            if (index >= part->mNumVertices || part->mVertices == NULL) {
-                return model_damaged(owner, "a face has a vertex that does not exist");
+        for (unsigned corner = 0; corner < face->mNumIndices; corner++) {
+            if (face->mIndices[corner] >= part->mNumVertices || part->mVertices == NULL) {
+                return model_damaged(work->result, "a face has a vertex that does not exist");
             }
-            mesh_vertex vertex = vertex_of(work, part, index);
-            if (!vec3_is_finite(vertex.position)) {
-                return model_report(owner, CODE_MODEL_NOT_FINITE, NOT_FINITE_FORMAT, object);
-            }
-            ARRAY_PUSH(&builder->scratch, &corners, vertex);
+            mesh_vertex vertex = vertex_of(work, part, face->mIndices[corner]);
+            mesh_builder_add_corner(builder, &vertex);
         }
-        mesh_builder_add(builder, corners.items, face->mNumIndices, material);
+        mesh_builder_close_polygon(builder, material);
     }
     return true;
 }
@@ -161,16 +149,13 @@ static size_t survey_part(adapter *work, const char *object, const struct aiMesh
         has_lines |= size < 3;
     }
     if (has_lines) {
-        model_warn_of_lines(work->result, object);
+        model_warn(work->result, object, LOSS_OF_LINES);
     }
     if (part->mNumBones > 0) {
-        model_warn_of_skin(work->result, object);
+        model_warn(work->result, object, LOSS_OF_SKIN);
     }
     if (part->mNumAnimMeshes > 0) {
-        model_report(work->result, CODE_NOT_IMPORTED,
-                     "'%s' has blend shapes, which are not imported, so it keeps its base shape; "
-                     "apply or delete its shape keys",
-                     object);
+        model_warn(work->result, object, LOSS_OF_BLEND_SHAPES);
     }
     return corner_count;
 }
@@ -193,26 +178,23 @@ static bool build_mesh(adapter *work, const struct aiNode *source, model_node *n
     mesh_builder builder = mesh_builder_start(result->memory, corner_count, streams);
     bool good = true;
     for (unsigned i = 0; i < source->mNumMeshes && good; i++) {
-        good = add_faces(work, node->name, work->scene->mMeshes[source->mMeshes[i]], &builder);
+        good = add_faces(work, work->scene->mMeshes[source->mMeshes[i]], &builder);
     }
-    scene_mesh mesh = mesh_builder_finish(&builder);
-    if (mesh.triangle_count > 0) {
-        node->mesh = (uint32_t)result->meshes.count;
-        ARRAY_PUSH(result->memory, &result->meshes, mesh);
-    }
+    scene_mesh mesh;
+    good &= model_finish_mesh(result, &builder, node->name, &mesh);
+    node->mesh = model_add_mesh(result, mesh);
     return good;
 }
 
 static bool read_mesh(adapter *work, const struct aiNode *source, model_node *node) {
-    arena *memory = work->result->memory;
     map_key key = {source->mMeshes, source->mNumMeshes * sizeof *source->mMeshes, NULL};
-    const uint32_t *shared = map_get_key(&work->meshes, key);
-    if (shared != NULL) {
+    uint32_t *shared;
+    if (!MAP_CLAIM(work->result->memory, &work->meshes, key, &shared)) {
         node->mesh = *shared;
         return true;
     }
     bool good = build_mesh(work, source, node);
-    map_put_key(memory, &work->meshes, key, arena_copy(memory, &node->mesh, sizeof node->mesh));
+    *shared = node->mesh;
     return good;
 }
 
@@ -282,4 +264,9 @@ bool assimp_read(model *result, const assimp_source *source) {
     }
     aiReleaseImport(work.scene);
     return good;
+}
+
+const char *assimp_version(arena *memory) {
+    return text_format(memory, "assimp %u.%u.%u-%x", aiGetVersionMajor(), aiGetVersionMinor(),
+                       aiGetVersionPatch(), aiGetVersionRevision());
 }

@@ -1,12 +1,8 @@
 /* How COLLADA, 3DS, PLY and STL files are known, and what is checked before assimp sees them: it
  * reads a file that is cut short as far as it goes, and believes any count. */
-#include "importer/formats/assimp/assimp.h"
+#include "importer/formats/assimp/source.h"
 
 #include <ctype.h>
-
-#include <assimp/version.h>
-
-#include "importer/formats/assimp/adapter.h"
 
 enum {
     STL_COUNT_AT = 80,
@@ -137,12 +133,7 @@ static bool read_stl(model *result, const buffer *contents) {
                                          : model_incomplete(result, contents);
 }
 
-const model_reader collada_reader = {is_collada, read_collada};
-const model_reader three_ds_reader = {is_three_ds, read_three_ds};
-const model_reader ply_reader = {is_ply, read_ply};
-const model_reader stl_reader = {is_stl, read_stl};
-
-const char *assimp_version(arena *memory) {
-    return text_format(memory, "%u.%u.%u-%x", aiGetVersionMajor(), aiGetVersionMinor(),
-                       aiGetVersionPatch(), aiGetVersionRevision());
-}
+const model_reader collada_reader = {.knows = is_collada, .read = read_collada};
+const model_reader three_ds_reader = {.knows = is_three_ds, .read = read_three_ds};
+const model_reader ply_reader = {.knows = is_ply, .read = read_ply};
+const model_reader stl_reader = {.knows = is_stl, .read = read_stl};

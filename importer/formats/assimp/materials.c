@@ -1,7 +1,5 @@
 /* Copies assimp's materials, and finds their textures. */
-#include "importer/formats/assimp/materials.h"
-
-#include "importer/geometry/mesh.h"
+#include "importer/formats/assimp/copying.h"
 
 static model_texture locate_texture(material_copier *copier, const char *path) {
     arena *lasting = copier->result->lasting;
@@ -116,22 +114,13 @@ static void read_other_textures(material_copier *copier, const struct aiMaterial
                                 model_material *material) {
     stagedb_material *values = &material->values;
     const char *opacity = texture_of(copier, source, aiTextureType_OPACITY, values).written;
-    bool is_in_color =
-        opacity != NULL && text_equal(opacity, material->textures[TEXTURE_COLOR].written);
-    values->alpha_mode = is_in_color ? STAGEDB_ALPHA_BLEND : values->alpha_mode;
-    if (opacity != NULL && !is_in_color) {
-        model_report(copier->result, CODE_NOT_IMPORTED,
-                     "the material '%s' has an opacity texture of its own, which is not imported; "
-                     "put that in the alpha of its colour texture",
-                     values->name);
-    }
+    model_take_opacity_texture(copier->result, material, opacity);
     if (aiGetMaterialTextureCount(source, aiTextureType_SPECULAR) +
             aiGetMaterialTextureCount(source, aiTextureType_DISPLACEMENT) >
         0) {
-        model_report(copier->result, CODE_NOT_IMPORTED,
-                     "the material '%s' has a specular or displacement texture, which is not "
-                     "imported; use a roughness or normal texture instead",
-                     values->name);
+        model_warn_of_material(copier->result, material,
+                               "has a specular or displacement texture, which is not "
+                               "imported; use a roughness or normal texture instead");
     }
 }
 
@@ -178,11 +167,9 @@ uint32_t assimp_copy_material(material_copier *copier, unsigned index) {
     if (index >= copier->scene->mNumMaterials) {
         return STAGEDB_NONE;
     }
-    uint32_t *copied = map_get_key(&copier->copied, MAP_KEY(index));
-    if (copied == NULL) {
-        copied = ARENA_NEW(copier->result->memory, uint32_t, 1);
+    uint32_t *copied;
+    if (MAP_CLAIM(copier->result->memory, &copier->copied, MAP_KEY(index), &copied)) {
         *copied = add_material(copier, copier->scene->mMaterials[index]);
-        map_put_key(copier->result->memory, &copier->copied, MAP_KEY(index), copied);
     }
     return *copied;
 }

@@ -1,5 +1,5 @@
 /* For COLLADA, assimp gives whole poses: a position, a rotation and a scale at each key. */
-#include "importer/formats/assimp/motions.h"
+#include "importer/formats/assimp/copying.h"
 
 #include "importer/formats/timeline.h"
 

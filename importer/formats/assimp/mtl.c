@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "importer/formats/assimp/statements.h"
-#include "importer/geometry/mesh.h"
 
 typedef struct mtl_file {
     mtl_library *library;
@@ -209,7 +208,9 @@ static bool add_file(mtl_library *library, const char *path) {
     if (map_put(library->memory, &library->files, path, NULL)) {
         mtl_file file = {library, .folder = arena_copy(library->memory, path,
                                                        (size_t)(written_name(path) - path))};
-        statement read = {library->memory, .next = contents_without_mark(&found->contents).bytes};
+        buffer text = found->contents;
+        text_take_mark(library->memory, &text);
+        statement read = {library->memory, .next = text.bytes};
         while (statement_next(&read)) {
             copy_statement(&file, &read);
         }

@@ -7,8 +7,6 @@
 
 #include <assimp/material.h>
 
-#include "importer/formats/assimp/adapter.h"
-#include "importer/formats/assimp/assimp.h"
 #include "importer/formats/assimp/mtl.h"
 #include "importer/formats/assimp/statements.h"
 
@@ -27,7 +25,7 @@ typedef struct tidier {
     bool has_objects; /* so its groups are only parts of those */
     bool has_colors;  /* assimp needs them on all vertices or on none */
     const char *object;
-    const char *object_with_lines; /* the last that had its warning */
+    const char *warned_of; /* the last object whose lines, maybe millions, had their warning */
     uint64_t object_count, triangle_count;
     const char *fault;
 } tidier;
@@ -107,13 +105,6 @@ static bool tidy_corner(char *corner) {
     return true;
 }
 
-static void warn_of_lines(tidier *work) {
-    if (work->object_with_lines != work->object) {
-        model_warn_of_lines(work->owner, work->object);
-        work->object_with_lines = work->object;
-    }
-}
-
 /* Gives its corners. */
 static size_t copy_face(tidier *work, char *rest) {
     buffer *out = &work->source.contents;
@@ -173,11 +164,12 @@ static void copy_statement(tidier *work, const statement *read, bool is_unended)
         use_material(work, read->rest);
     } else if (text_equal(keyword, "l") || text_equal(keyword, "p") ||
                text_equal(keyword, "curv")) {
-        warn_of_lines(work);
+        if (work->warned_of != work->object) {
+            model_warn(work->owner, work->object, LOSS_OF_LINES);
+        }
+        work->warned_of = work->object;
     } else if (text_equal(keyword, "surf")) {
-        model_report(work->owner, CODE_NOT_IMPORTED,
-                     "'%s' has NURBS surfaces, which are not imported; convert them to polygons",
-                     work->object);
+        model_warn(work->owner, work->object, LOSS_OF_NURBS);
     }
 }
 
@@ -244,4 +236,4 @@ static bool is_obj(const buffer *contents) {
            text_starts_with(contents->bytes, "# Blender");
 }
 
-const model_reader obj_reader = {is_obj, read_obj};
+const model_reader obj_reader = {is_obj, read_obj, assimp_version};

@@ -33,4 +33,10 @@ static inline const stand_in *stand_in_for(const assimp_source *source, const ch
     return index < source->stand_ins.count ? &source->stand_ins.items[index] : NULL;
 }
 
+/* The one door to assimp. Fills the model, or reports why not. assimp opens no file itself, and its
+ * scene is released before this returns. */
+bool assimp_read(model *result, const assimp_source *source);
+
+const char *assimp_version(arena *memory);
+
 #endif

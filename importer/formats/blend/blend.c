@@ -1,5 +1,5 @@
 /* Has Blender turn the file into a glTF model of our own making, and reads that. */
-#include "importer/formats/blend/blend.h"
+#include "importer/formats/model.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +8,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "base/program/file.h"
 #include "base/program/stamp.h"
 #include "importer/formats/blend/blender.h"
-#include "importer/formats/gltf/gltf.h"
 
 /* "BLENDER-v304", or from Blender 5 on "BLENDER17-01v0500". */
 typedef struct blend_header {
@@ -149,4 +147,4 @@ static bool read_blend(model *result, const buffer *contents) {
     }
 }
 
-const model_reader blend_reader = {is_blend, read_blend};
+const model_reader blend_reader = {.knows = is_blend, .read = read_blend};

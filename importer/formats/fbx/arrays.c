@@ -1,5 +1,5 @@
 /* Unpacks the arrays of an FBX file. */
-#include "importer/formats/fbx/arrays.h"
+#include "importer/formats/fbx/records.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#include "importer/formats/fbx/arrays.h"
-
 enum {
     LONGEST_UNINDEXED_LIST = 96, /* FBX 6 gives every object about 70 properties */
 };
@@ -100,6 +98,8 @@ static void note_owner(fbx_element *child, fbx_element *parent) {
         child->owner = parent;
         child->rank = (uint32_t)parent->children.count;
         parent->has_solo_layer |= fbx_property_number(child, "Solo", 0) != 0;
+    } else if (fbx_element_is(parent, "CollectionExclusive", "DisplayLayer")) {
+        child->is_in_hidden_layer |= fbx_property_number(parent, "Show", 1) == 0;
     }
 }
 

@@ -37,6 +37,7 @@ typedef struct fbx_element {
     uint32_t rank;             /* of a layer within its take, from the base layer's 0 */
     uint64_t tree_size;        /* of an object and all below it, once that is counted */
     bool has_solo_layer;       /* of a take */
+    bool is_in_hidden_layer;   /* of an object, whose display layer is not shown */
     bool reached;              /* from the scene: an object, or a material or texture of one */
 } fbx_element;
 

@@ -1,10 +1,6 @@
 /* Reads an FBX file, of version 6 or 7, binary or text, and walks the tree of its objects. */
-#include "importer/formats/fbx/fbx.h"
-
 #include "importer/formats/fbx/instances.h"
-#include "importer/formats/fbx/losses.h"
-#include "importer/formats/fbx/properties.h"
-#include "importer/formats/fbx/takes.h"
+#include "importer/formats/fbx/reading.h"
 
 enum {
     MOST_REPEATED = 1 << 22,
@@ -83,7 +79,7 @@ static bool add_node(tree *file, const fbx_element *object, uint32_t parent) {
     node.geometric = rig_geometric_transform(object);
     /* Outside Blender, hiding an object hides its children. */
     node.hidden =
-        fbx_property_number(object, "Visibility", 1) == 0 ||
+        object->is_in_hidden_layer || fbx_property_number(object, "Visibility", 1) == 0 ||
         (!result->from_blender && parent != STAGEDB_NONE && result->nodes.items[parent].hidden);
     fbx_read_properties(result, object, &node.properties);
     if (!instancer_attach(&file->meshes, object, &node)) {
@@ -192,4 +188,4 @@ static bool is_fbx(const buffer *contents) {
            contents_have_line(contents, "FBXHeaderExtension:");
 }
 
-const model_reader fbx_reader = {is_fbx, read_fbx};
+const model_reader fbx_reader = {.knows = is_fbx, .read = read_fbx};

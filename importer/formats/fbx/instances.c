@@ -2,8 +2,7 @@
  * hold the same share a mesh, and the others share all of it but the list of materials. */
 #include "importer/formats/fbx/instances.h"
 
-#include "importer/formats/fbx/losses.h"
-#include "importer/formats/fbx/properties.h"
+#include "importer/formats/fbx/reading.h"
 
 typedef ARRAY(fbx_element *) element_list;
 
@@ -63,12 +62,10 @@ static map_key key_of_geometries(const fbx_element *object, const geometry_list 
 static shared_shape *find_shape(instancer *work, const fbx_element *object,
                                 const geometry_list *geometries, const char *name) {
     map_key key = key_of_geometries(object, geometries);
-    shared_shape *found = map_get_key(&work->shapes, key);
-    if (found != NULL) {
+    shared_shape *found;
+    if (!MAP_CLAIM(work->document->memory, &work->shapes, key, &found)) {
         return found;
     }
-    found = ARENA_NEW(work->document->memory, shared_shape, 1);
-    map_put_key(work->document->memory, &work->shapes, key, found);
     for (size_t i = 0; i < geometries->count; i++) {
         fbx_warn_of_mesh(work->result, geometries->items[i], name);
         if (geometries->items[i] != object) {
@@ -118,12 +115,9 @@ static uint32_t find_mesh(instancer *work, arena *scratch, shared_shape *shared,
         materials[i] = fbx_material_index(&work->materials, &paint, shape->second_uv_set);
     }
     map_key key = {materials, shape->slots.count * sizeof *materials, NULL};
-    uint32_t *index = map_get_key(&shared->meshes, key);
-    if (index == NULL) {
-        index = ARENA_NEW(work->document->memory, uint32_t, 1);
-        *index = (uint32_t)result->meshes.count;
-        ARRAY_PUSH(result->memory, &result->meshes, paint_shape(result->memory, shape, materials));
-        map_put_key(work->document->memory, &shared->meshes, key, index);
+    uint32_t *index;
+    if (MAP_CLAIM(work->document->memory, &shared->meshes, key, &index)) {
+        *index = model_add_mesh(result, paint_shape(result->memory, shape, materials));
     }
     return *index;
 }

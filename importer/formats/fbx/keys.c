@@ -1,10 +1,9 @@
-/* Autodesk does not publish its rules for automatic tangents. Those here are the ones that the ufbx
- * project found by experiment. */
+/* Reads the keys of a curve, and works out the slopes that the file leaves to its reader. Autodesk
+ * does not publish its rules for those. These are the ones that the ufbx project found by
+ * experiment. */
 #include "importer/formats/fbx/keys.h"
 
 #include <string.h>
-
-#include "importer/formats/fbx/arrays.h"
 
 /* Bits of KeyAttrFlags. */
 enum {
@@ -24,6 +23,8 @@ enum {
     /* Two slopes, then two weights in the halves of one float's bits, then two velocities. */
     NUMBERS_PER_RUN = 4,
     LEAST_NUMBERS_PER_OLD_KEY = 3,
+    MOST_KEYS_IN_A_CURVE = 1 << 22,
+    MOST_KEYS_IN_A_MODEL = 1 << 27,
 };
 
 /* What a key says of its tangents, beyond its segment. */
@@ -315,7 +316,8 @@ static curve_extension read_extension(const fbx_record *record) {
     return read;
 }
 
-size_t fbx_count_keys(const fbx_record *record) {
+/* At least as many as the record of a curve claims to have, without unpacking them. */
+static size_t count_keys(const fbx_record *record) {
     size_t most = 0;
     for (const fbx_record *child = fbx_first_child(record); child != NULL; child = child->next) {
         size_t per_key = fbx_is(child, "KeyAttrDataFloat") ? NUMBERS_PER_RUN
@@ -327,8 +329,9 @@ size_t fbx_count_keys(const fbx_record *record) {
     return most;
 }
 
-bool fbx_read_keys(const fbx_document *document, const fbx_record *record, arena *memory,
-                   curve *result) {
+/* False where the record has no keys, or is damaged. */
+static bool read_keys(const fbx_document *document, const fbx_record *record, arena *memory,
+                      curve *result) {
     key_reader in = {.memory = memory, .record = record};
     const fbx_record *list = fbx_child(record, "Key");
     if (!(list != NULL ? read_list(&in, list) : read_arrays(&in)) || in.keys.count == 0) {
@@ -351,4 +354,16 @@ bool fbx_read_keys(const fbx_document *document, const fbx_record *record, arena
     in.keys.extensions[CURVE_END] = read_extension(fbx_child(record, "Post-Extrapolation"));
     *result = in.keys;
     return true;
+}
+
+bool curve_source_read(curve_source *source, const fbx_record *record, arena *memory, curve *keys) {
+    size_t count = count_keys(record);
+    if (count > MOST_KEYS_IN_A_CURVE || (source->key_count += count) > MOST_KEYS_IN_A_MODEL) {
+        return model_report(source->owner, CODE_MODEL_TOO_LARGE,
+                            "the animation has more than the limit of %d keys in a curve or %d in "
+                            "all; shorten it, or export fewer takes",
+                            MOST_KEYS_IN_A_CURVE, MOST_KEYS_IN_A_MODEL);
+    }
+    return read_keys(source->document, record, memory, keys) ||
+           model_damaged(source->owner, "an animation curve cannot be read");
 }

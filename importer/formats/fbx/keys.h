@@ -1,15 +1,20 @@
-/* Reads the keys of a curve, and works out the slopes that the file leaves to its reader. */
+/* From the record of a curve to its keys. */
 #ifndef IMPORTER_FORMATS_FBX_KEYS_H
 #define IMPORTER_FORMATS_FBX_KEYS_H
 
 #include "importer/formats/fbx/curve.h"
 #include "importer/formats/fbx/document.h"
+#include "importer/formats/model.h"
 
-/* At least as many as the record of a curve claims to have, without unpacking them. */
-size_t fbx_count_keys(const fbx_record *record);
+/* Reads the curves of one model. Start one by setting its first two fields. */
+typedef struct curve_source {
+    const model *owner;
+    const fbx_document *document;
+    uint64_t key_count; /* of all that it has read */
+    map layers;         /* by their elements */
+} curve_source;
 
-/* False where the record has no keys, or is damaged. */
-bool fbx_read_keys(const fbx_document *document, const fbx_record *record, arena *memory,
-                   curve *result);
+/* Reports a curve that is damaged, or that takes the model past its limit of keys. */
+bool curve_source_read(curve_source *source, const fbx_record *record, arena *memory, curve *keys);
 
 #endif

@@ -2,33 +2,13 @@
  * the same gameplay hash wherever it is imported. */
 #include "importer/formats/fbx/layers.h"
 
-#include "importer/formats/fbx/keys.h"
-
-enum {
-    MOST_KEYS_IN_A_CURVE = 1 << 22,
-    MOST_KEYS_IN_A_MODEL = 1 << 27,
-};
-
-bool curve_source_read(curve_source *source, const fbx_record *record, arena *memory, curve *keys) {
-    size_t count = fbx_count_keys(record);
-    if (count > MOST_KEYS_IN_A_CURVE || (source->key_count += count) > MOST_KEYS_IN_A_MODEL) {
-        return model_report(source->owner, CODE_MODEL_TOO_LARGE,
-                            "the animation has more than the limit of %d keys in a curve or %d in "
-                            "all; shorten it, or export fewer takes",
-                            MOST_KEYS_IN_A_CURVE, MOST_KEYS_IN_A_MODEL);
-    }
-    return fbx_read_keys(source->document, record, memory, keys) ||
-           model_damaged(source->owner, "an animation curve cannot be read");
-}
-
 static const layer *read_layer(curve_source *source, const fbx_element *element) {
     arena *memory = source->document->memory;
-    layer *read = map_get_key(&source->layers, FBX_ELEMENT_KEY(element));
-    if (read != NULL) {
+    layer *read;
+    if (!MAP_CLAIM(memory, &source->layers, FBX_ELEMENT_KEY(element), &read)) {
         return read;
     }
     double mode = fbx_property_number(element, "BlendMode", BLEND_ADD);
-    read = ARENA_NEW(memory, layer, 1);
     *read = (layer){
         .rank = element->rank,
         .mode = mode == BLEND_ADD || mode == BLEND_MIX ? (blend_mode)mode : BLEND_REPLACE,
@@ -43,7 +23,6 @@ static const layer *read_layer(curve_source *source, const fbx_element *element)
             return NULL;
         }
     }
-    map_put_key(memory, &source->layers, FBX_ELEMENT_KEY(element), read);
     return read;
 }
 
@@ -127,13 +106,12 @@ static triple degrees_from_quaternion(quaternion turn, const char *order) {
     int second = order[1] - 'X';
     int third = order[2] - 'X';
     double sign = (first + 1) % 3 == second ? 1 : -1;
-    const triple unscaled = {{1, 1, 1}};
-    affine whole = affine_compose((triple){0}, turn, unscaled);
+    affine whole = affine_rotation(turn);
     triple degrees = {0};
     degrees.at[first] =
         degrees_of(sign * whole.axes[second].at[third], whole.axes[third].at[third]);
     quaternion undone = quaternion_inverse(quaternion_from_degrees(degrees, order));
-    affine rest = affine_compose((triple){0}, quaternion_multiply(turn, undone), unscaled);
+    affine rest = affine_rotation(quaternion_multiply(turn, undone));
     degrees.at[second] = degrees_of(-sign * rest.axes[first].at[third], rest.axes[third].at[third]);
     degrees.at[third] =
         degrees_of(-sign * rest.axes[second].at[first], rest.axes[second].at[second]);

@@ -2,19 +2,8 @@
 #ifndef IMPORTER_FORMATS_FBX_LAYERS_H
 #define IMPORTER_FORMATS_FBX_LAYERS_H
 
-#include "importer/formats/fbx/curve.h"
+#include "importer/formats/fbx/keys.h"
 #include "importer/formats/fbx/rig.h"
-
-/* Reads the curves of one model. Start one by setting its first two fields. */
-typedef struct curve_source {
-    const model *owner;
-    const fbx_document *document;
-    uint64_t key_count; /* of all that it has read */
-    map layers;         /* by their elements */
-} curve_source;
-
-/* Reports a curve that is damaged, or that takes the model past its limit of keys. */
-bool curve_source_read(curve_source *source, const fbx_record *record, arena *memory, curve *keys);
 
 /* The values of FBX's BlendMode. */
 typedef enum blend_mode {

@@ -1,13 +1,11 @@
-/* Each warning quotes the object's name first, and has nothing else that varies, so that those of
- * one cause become one line. */
-#include "importer/formats/fbx/losses.h"
+/* Warns of what an FBX file holds that could be felt or seen, and that a stage has no place for.
+ * What a material's textures lose is told where they are read. */
+#include "importer/formats/fbx/reading.h"
 
 #include <stdio.h>
 
-#include "importer/formats/fbx/properties.h"
-
-static void warn(const model *owner, const char *name, const char *loss) {
-    model_report(owner, CODE_NOT_IMPORTED, "'%s' %s", name, loss);
+static void warn(const curve_source *curves, const fbx_element *element, const char *loss) {
+    model_warn(curves->owner, fbx_element_name(curves->document, element), loss);
 }
 
 static size_t count_children(const fbx_record *record, const char *name) {
@@ -20,16 +18,13 @@ static size_t count_children(const fbx_record *record, const char *name) {
 
 void fbx_warn_of_mesh(const model *owner, const fbx_element *geometry, const char *object) {
     const fbx_record *mesh = geometry->record;
-    if (fbx_linked(geometry, "Deformer", "Skin") != NULL) {
-        model_warn_of_skin(owner, object);
-    }
     const struct {
         bool happens;
         const char *text;
     } losses[] = {
+        {fbx_linked(geometry, "Deformer", "Skin") != NULL, LOSS_OF_SKIN},
         {fbx_linked(geometry, "Deformer", "BlendShape") != NULL || fbx_child(mesh, "Shape") != NULL,
-         "has blend shapes, which are not imported, so it keeps its base shape; apply or delete "
-         "its shape keys"},
+         LOSS_OF_BLEND_SHAPES},
         {fbx_linked(geometry, "Deformer", "VertexCacheDeformer") != NULL,
          "has a vertex cache, which is not imported, so it keeps its base shape; animate rigid "
          "objects instead"},
@@ -49,7 +44,7 @@ void fbx_warn_of_mesh(const model *owner, const fbx_element *geometry, const cha
     };
     for (size_t i = 0; i < COUNT_OF(losses); i++) {
         if (losses[i].happens) {
-            warn(owner, object, losses[i].text);
+            model_warn(owner, object, losses[i].text);
         }
     }
 }
@@ -62,8 +57,7 @@ static const char *loss_of_track(arena *memory, const fbx_element *element,
                "animate it";
     }
     if (fbx_value_is(track->property, "Visibility")) {
-        return "has animated visibility, which is not imported; move it away instead, or have the "
-               "game switch it off";
+        return LOSS_OF_ANIMATED_VISIBILITY;
     }
     if (track->property == NULL || rig_part_named(track->property) != RIG_PART_COUNT) {
         return NULL;
@@ -90,7 +84,7 @@ static bool warn_of_tracks(curve_source *curves, const fbx_element *element) {
             good = track->curves[axis] == NULL ||
                    curve_source_read(curves, track->curves[axis], &scratch, &keys);
             if (good && curve_moves(&keys)) {
-                warn(curves->owner, fbx_element_name(curves->document, element), loss);
+                warn(curves, element, loss);
             }
         }
         arena_release(&scratch);
@@ -119,11 +113,8 @@ static bool is_driven(const fbx_element *object, const fbx_link *link) {
            !fbx_is(link->element->record, "AnimationCurveNode");
 }
 
-static void warn_of_driving(const curve_source *curves, const fbx_element *object) {
-    warn(curves->owner, fbx_element_name(curves->document, object),
-         "is moved by a constraint, which is not imported; export with 'Bake Animation' and "
-         "without constraints");
-}
+static const char LOSS_OF_CONSTRAINT[] = "is moved by a constraint, which is not imported; export "
+                                         "with 'Bake Animation' and without constraints";
 
 static void warn_of_links(const curve_source *curves, const fbx_element *object) {
     bool is_curved = is_curved_surface(object, "Model") && fbx_child(object->record, "Points");
@@ -131,12 +122,11 @@ static void warn_of_links(const curve_source *curves, const fbx_element *object)
         const fbx_link *link = &object->children.items[i];
         is_curved |= is_curved_surface(link->element, "Geometry");
         if (is_driven(object, link)) {
-            warn_of_driving(curves, object);
+            warn(curves, object, LOSS_OF_CONSTRAINT);
         }
     }
     if (is_curved) {
-        warn(curves->owner, fbx_element_name(curves->document, object),
-             "is a NURBS surface, which is not imported; convert it to polygons");
+        warn(curves, object, LOSS_OF_NURBS);
     }
 }
 
@@ -148,7 +138,7 @@ static void warn_of_constraint(const curve_source *curves, const fbx_element *co
                         fbx_value_is(link->property, "First Joint");
         if (is_moved && link->element->reached &&
             fbx_property_number(constraint, "Active", 1) != 0) {
-            warn_of_driving(curves, link->element);
+            warn(curves, link->element, LOSS_OF_CONSTRAINT);
         }
     }
 }
@@ -177,41 +167,31 @@ static bool is_cropped(const fbx_element *texture) {
            fbx_number(sides, 2, 0) != 0 || fbx_number(sides, 3, 0) != 0;
 }
 
-static const char *loss_of_settings(const fbx_element *element) {
-    if (element->reached && element->tracks.count > 0 && fbx_is(element->record, "Model") &&
-        has_limits(element)) {
-        return "has limits on its transform, which are not applied to its keys; bake its "
-               "animation, "
-               "and switch the limits off";
+static void warn_of_element(const curve_source *curves, const fbx_element *element) {
+    if (fbx_is(element->record, "Constraint")) {
+        warn_of_constraint(curves, element);
+    } else if (element->reached && fbx_is(element->record, "Model")) {
+        warn_of_links(curves, element);
+        if (element->tracks.count > 0 && has_limits(element)) {
+            warn(curves, element,
+                 "has limits on its transform, which are not applied to its keys; bake its "
+                 "animation, and switch the limits off");
+        }
+    } else if (fbx_element_is(element, "Model", "Mesh")) {
+        warn(curves, element,
+             "is left out, since its parents do not lead to the scene or form a cycle; give it "
+             "another parent and export again");
+    } else if (element->reached && fbx_is(element->record, "Texture") && is_cropped(element)) {
+        warn(curves, element,
+             "is a cropped texture, and all of its picture is used; crop the picture itself");
     }
-    if (element->reached && fbx_is(element->record, "Texture") && is_cropped(element)) {
-        return "is a cropped texture, and all of its picture is used; crop the picture itself";
-    }
-    bool is_hidden_layer = fbx_element_is(element, "CollectionExclusive", "DisplayLayer") &&
-                           element->children.count > 0 &&
-                           fbx_property_number(element, "Show", 1) == 0;
-    return is_hidden_layer ? "is a hidden display layer, and its objects are in the stage all the "
-                             "same; show it, or leave them out of the export"
-                           : NULL;
 }
 
 bool fbx_warn_of_losses(curve_source *curves) {
     const fbx_document *document = curves->document;
     for (size_t i = 0; i < document->elements.entries.count; i++) {
         const fbx_element *element = document->elements.entries.items[i].value;
-        if (fbx_is(element->record, "Constraint")) {
-            warn_of_constraint(curves, element);
-        } else if (element->reached && fbx_is(element->record, "Model")) {
-            warn_of_links(curves, element);
-        } else if (fbx_element_is(element, "Model", "Mesh")) {
-            warn(curves->owner, fbx_element_name(document, element),
-                 "is left out, since its parents do not lead to the scene or form a cycle; give it "
-                 "another parent and export again");
-        }
-        const char *loss = loss_of_settings(element);
-        if (loss != NULL) {
-            warn(curves->owner, fbx_element_name(document, element), loss);
-        }
+        warn_of_element(curves, element);
         if (element->reached && !warn_of_tracks(curves, element)) {
             return false;
         }

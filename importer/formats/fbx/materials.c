@@ -161,7 +161,7 @@ static float finite_or(double number, float fallback) {
 }
 
 static float unit_part(double number) {
-    return (float)fmin(fmax(number, 0), 1);
+    return as_fraction((float)number);
 }
 
 static void set_color(float *channels, triple color, double weight) {
@@ -290,11 +290,6 @@ static bool has_unused_texture(const surface *from, fbx_element *const chosen[MA
     return false;
 }
 
-static void warn(const surface *from, const char *loss) {
-    model_report(from->reader->result, CODE_NOT_IMPORTED, "the material '%s' %s",
-                 from->read->material.values.name, loss);
-}
-
 /* An emission texture takes the place of the colour, but not of its weight. */
 static void weigh_emission(const surface *from, model_material *material) {
     double weight = from->kind != NULL ? own_number(from, from->kind->emission_weight, 1)
@@ -306,39 +301,32 @@ static void weigh_emission(const surface *from, model_material *material) {
     }
 }
 
-static void use_opacity_map(const surface *from, const model_texture *opacity) {
-    model_material *material = &from->read->material;
-    const model_texture *color = &material->textures[TEXTURE_COLOR];
-    if (text_equal(opacity->written, color->written)) {
-        material->values.color[3] = 1;
-        material->values.alpha_mode = STAGEDB_ALPHA_BLEND;
-    } else {
-        warn(from, "has an opacity texture of its own, which is not imported; put it in the alpha "
-                   "of the colour texture");
-    }
-}
-
 static void read_textures(const surface *from) {
+    const model *owner = from->reader->result;
+    model_material *material = &from->read->material;
     fbx_element *chosen[MAP_COUNT] = {0};
     choose_maps(from, chosen);
     for (int use = 0; use < MAP_COUNT; use++) {
         fbx_texture read = fbx_read_texture(&from->reader->textures, chosen[use]);
         if (read.is_partial) {
-            warn(from, "has a layered or procedural texture, of which only the lowest picture is "
-                       "imported; bake it into one");
+            model_warn_of_material(
+                owner, material,
+                "has a layered or procedural texture, of which only the lowest picture is "
+                "imported; bake it into one");
         }
         if (use < TEXTURE_USE_COUNT) {
-            from->read->material.textures[use] = read.texture;
+            material->textures[use] = read.texture;
             from->read->uv_sets[use] = read.uv_set;
-        } else if (read.texture.written != NULL) {
-            use_opacity_map(from, &read.texture);
+        } else if (model_take_opacity_texture(owner, material, read.texture.written)) {
+            material->values.color[3] = 1;
         }
     }
     if (has_unused_texture(from, chosen)) {
-        warn(from, "has textures for which a stage has no place, such as specular, glossiness or "
-                   "displacement; unlink them");
+        model_warn_of_material(
+            owner, material,
+            "has textures for which a stage has no place, such as specular, glossiness or "
+            "displacement; unlink them");
     }
-    model_material *material = &from->read->material;
     material->textures_replace_values = true;
     if (material->textures[TEXTURE_EMISSION].written != NULL) {
         weigh_emission(from, material);
@@ -356,12 +344,12 @@ static void read_alpha_mode(const surface *from, stagedb_material *values) {
     }
 }
 
-static read_paint *read_new_paint(material_reader *reader, const fbx_paint *paint) {
+static void read_new_paint(material_reader *reader, const fbx_paint *paint, read_paint *read) {
     static const fbx_element no_material = {0};
     const fbx_document *document = reader->textures.document;
     arena scratch = {0};
     surface from = {reader, &scratch, paint->material != NULL ? paint->material : &no_material,
-                    .read = ARENA_NEW(document->memory, read_paint, 1)};
+                    .read = read};
     from.kind = find_shader(&scratch, from.element);
     list_textures(&from, paint);
     const fbx_element *named = from.element;
@@ -381,7 +369,6 @@ static read_paint *read_new_paint(material_reader *reader, const fbx_paint *pain
     read_textures(&from);
     read_alpha_mode(&from, values);
     arena_release(&scratch);
-    return from.read;
 }
 
 uint32_t fbx_material_index(material_reader *reader, const fbx_paint *paint,
@@ -391,10 +378,9 @@ uint32_t fbx_material_index(material_reader *reader, const fbx_paint *paint,
     if (memcmp(paint, &nothing, sizeof nothing) == 0) {
         return STAGEDB_NONE;
     }
-    read_paint *read = map_get_key(&reader->paints, MAP_KEY(*paint));
-    if (read == NULL) {
-        read = read_new_paint(reader, paint);
-        map_put_key(memory, &reader->paints, MAP_KEY(*paint), read);
+    read_paint *read;
+    if (MAP_CLAIM(memory, &reader->paints, MAP_KEY(*paint), &read)) {
+        read_new_paint(reader, paint, read);
     }
     model_material material = read->material;
     uintptr_t key[] = {(uintptr_t)read, 0};
@@ -402,12 +388,10 @@ uint32_t fbx_material_index(material_reader *reader, const fbx_paint *paint,
         material.textures[use].mapping.uv_set = text_equal(read->uv_sets[use], second_uv_set);
         key[1] |= (uintptr_t)material.textures[use].mapping.uv_set << use;
     }
-    uint32_t *index = map_get_key(&reader->indexes, MAP_KEY(key));
-    if (index == NULL) {
-        index = ARENA_NEW(memory, uint32_t, 1);
+    uint32_t *index;
+    if (MAP_CLAIM(memory, &reader->indexes, MAP_KEY(key), &index)) {
         *index = (uint32_t)reader->result->materials.count;
         ARRAY_PUSH(reader->result->memory, &reader->result->materials, material);
-        map_put_key(memory, &reader->indexes, MAP_KEY(key), index);
     }
     return *index;
 }

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-#include "importer/formats/fbx/arrays.h"
-#include "importer/geometry/mesh.h"
-
 /* What a layer has one value for. */
 typedef enum layer_unit {
     BY_CORNER,
@@ -77,7 +74,6 @@ typedef struct shape_reader {
     arena scratch;
     map slots;
     uint32_t last_slot;
-    ARRAY(mesh_vertex) polygon;
 } shape_reader;
 
 static bool report_damage(const shape_reader *reader, const char *detail) {
@@ -108,7 +104,7 @@ static bool count_polygons(const shape_reader *reader, geometry *mesh) {
         }
     }
     if (has_lines) {
-        model_warn_of_lines(reader->owner, reader->object);
+        model_warn(reader->owner, reader->object, LOSS_OF_LINES);
     }
     return model_has_room_for_triangles(reader->owner, reader->tally->triangles);
 }
@@ -194,10 +190,9 @@ static bool read_layer(shape_reader *reader, const geometry *mesh, const fbx_rec
         layer.unit = BY_CORNER;
     }
     if (layer.unit == UNIT_COUNT || count < mesh->counts[layer.unit]) {
-        model_report(reader->owner, CODE_NOT_IMPORTED,
-                     "'%s' has normals, UVs, colours or materials that do not fit its polygons, so "
-                     "some go without; export it again",
-                     reader->object);
+        model_warn(reader->owner, reader->object,
+                   "has normals, UVs, colours or materials that do not fit its polygons, so "
+                   "some go without; export it again");
     }
     *result = layer.unit != UNIT_COUNT ? layer : (mesh_layer){0};
     return true;
@@ -260,9 +255,7 @@ static void fetch_tangent(const geometry *mesh, const place *at, mesh_vertex *ve
     fetch(&mesh->layers[LAYER_TANGENTS], at, &tangent, sizeof tangent);
     fetch(&mesh->layers[LAYER_BINORMALS], at, &binormal, sizeof binormal);
     fetch(&mesh->layers[LAYER_TANGENT_SIGNS], at, &sign, sizeof sign);
-    float side = vec3_dot(vec3_cross(vertex->normal, tangent), binormal);
-    sign = side != 0 ? side : sign;
-    vertex->tangent = (stagedb_vec4){tangent.x, tangent.y, tangent.z, sign < 0 ? -1.0F : 1.0F};
+    vertex->tangent = tangent_with_binormal(vertex->normal, tangent, binormal, sign);
 }
 
 static mesh_vertex vertex_at(const geometry *mesh, const place *at) {
@@ -291,39 +284,24 @@ static uint32_t slot_at(shape_reader *reader, const geometry *mesh, const place 
         memcmp(&slot, &shape->slots.items[reader->last_slot], sizeof slot) == 0) {
         return reader->last_slot;
     }
-    uint32_t *index = map_get_key(&reader->slots, MAP_KEY(slot));
-    if (index == NULL) {
-        index = ARENA_NEW(&reader->scratch, uint32_t, 1);
+    uint32_t *index;
+    if (MAP_CLAIM(&reader->scratch, &reader->slots, MAP_KEY(slot), &index)) {
         *index = (uint32_t)shape->slots.count;
         ARRAY_PUSH(reader->owner->memory, &shape->slots, slot);
-        map_put_key(&reader->scratch, &reader->slots, MAP_KEY(slot), index);
     }
     return reader->last_slot = *index;
 }
 
-static bool add_polygons(shape_reader *reader, const geometry *mesh, mesh_builder *builder) {
+static void add_polygons(shape_reader *reader, const geometry *mesh, mesh_builder *builder) {
     for (place at = {0}; at.in[BY_CORNER] < mesh->counts[BY_CORNER]; at.in[BY_CORNER]++) {
         at.in[BY_POINT] = point_at(mesh, at.in[BY_CORNER]);
         mesh_vertex vertex = vertex_at(mesh, &at);
-        if (!vec3_is_finite(vertex.position)) {
-            return model_report(reader->owner, CODE_MODEL_NOT_FINITE,
-                                "'%s' has a vertex whose coordinates are not finite; delete or "
-                                "move that vertex",
-                                reader->object);
-        }
-        if (reader->polygon.count < reader->polygon.capacity) {
-            reader->polygon.items[reader->polygon.count++] = vertex;
-        } else {
-            ARRAY_PUSH(&reader->scratch, &reader->polygon, vertex);
-        }
+        mesh_builder_add_corner(builder, &vertex);
         if (ends_polygon(mesh, at.in[BY_CORNER])) {
-            mesh_builder_add(builder, reader->polygon.items, (uint32_t)reader->polygon.count,
-                             slot_at(reader, mesh, &at));
-            reader->polygon.count = 0;
+            mesh_builder_close_polygon(builder, slot_at(reader, mesh, &at));
             at.in[BY_POLYGON]++;
         }
     }
-    return true;
 }
 
 static bool build_shape(shape_reader *reader, const geometry_list *geometries) {
@@ -344,12 +322,10 @@ static bool build_shape(shape_reader *reader, const geometry_list *geometries) {
     }
     reader->shape->second_uv_set = streams.second_uvs ? reader->shape->second_uv_set : NULL;
     mesh_builder builder = mesh_builder_start(reader->owner->memory, corner_count, streams);
-    bool good = true;
-    for (size_t i = 0; i < geometries->count && good; i++) {
-        good = add_polygons(reader, &meshes[i], &builder);
+    for (size_t i = 0; i < geometries->count; i++) {
+        add_polygons(reader, &meshes[i], &builder);
     }
-    reader->shape->mesh = mesh_builder_finish(&builder);
-    return good;
+    return model_finish_mesh(reader->owner, &builder, reader->object, &reader->shape->mesh);
 }
 
 bool fbx_read_shape(const model *owner, const geometry_list *geometries, const char *object,

@@ -1,5 +1,5 @@
 /* A custom property is one whose flags have a U, for user, and no H, for hidden. */
-#include "importer/formats/fbx/properties.h"
+#include "importer/formats/fbx/reading.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,17 +12,6 @@ static char *trim(char *text) {
     return text;
 }
 
-/* A double cannot hold all of a long integer's digits, so its text keeps them. */
-static stagedb_property number_property(const model *owner, const char *name, double number,
-                                        const char *digits) {
-    stagedb_property property =
-        model_number_property(owner, name, STAGEDB_PROPERTY_NUMBER, (triple){{number}});
-    if (fabs(number) >= 0x1p53 && digits[strspn(digits, "-0123456789")] == '\0') {
-        property.text = text_copy(owner->lasting, digits);
-    }
-    return property;
-}
-
 /* 3ds Max keeps all of an object's in one text, a "name = value" or a bare name on each line. */
 static void read_max_lines(const model *owner, char *lines, property_list *properties) {
     char *rest = NULL;
@@ -31,10 +20,10 @@ static void read_max_lines(const model *owner, char *lines, property_list *prope
         const char *name = trim(strsep(&value, "="));
         const char *text = value != NULL ? trim(value) : "";
         char *end = NULL;
-        double number = strtod(text, &end);
+        (void)strtod(text, &end);
         if (name[0] != '\0') {
             ARRAY_PUSH(owner->memory, properties,
-                       end != text && *end == '\0' ? number_property(owner, name, number, text)
+                       end != text && *end == '\0' ? model_spelled_property(owner, name, text)
                                                    : model_text_property(owner, name, text));
         }
     }
@@ -52,12 +41,11 @@ static stagedb_property read_numbers(const model *owner, const char *name,
     }
     int64_t whole = fbx_integer(record, fbx_first_value(record), 0);
     if (text_equal(type, "ULongLong")) {
-        return number_property(owner, name, (double)(uint64_t)whole,
-                               text_format(owner->memory, "%" PRIu64, (uint64_t)whole));
+        return model_spelled_property(owner, name,
+                                      text_format(owner->memory, "%" PRIu64, (uint64_t)whole));
     }
     if (text_equal(type, "LongLong") || text_equal(type, "Long") || text_equal(type, "KTime")) {
-        return number_property(owner, name, (double)whole,
-                               text_format(owner->memory, "%" PRId64, whole));
+        return model_spelled_property(owner, name, text_format(owner->memory, "%" PRId64, whole));
     }
     bool is_flag = text_equal_ignoring_case(type, "bool");
     return model_number_property(

@@ -76,4 +76,13 @@ bool fbx_value_is(const fbx_value *value, const char *text);
 /* Up to any NUL in it; "" where there is none. */
 char *fbx_text(arena *memory, const fbx_record *record, uint32_t index);
 
+/* How many numbers a record claims to hold. A few bytes can claim millions, so hold this to a limit
+ * before unpacking them. */
+size_t fbx_array_length(const fbx_record *record);
+
+/* Each gives that many items, however they are written, or NULL where they are damaged. */
+double *fbx_doubles(arena *memory, const fbx_record *record);
+float *fbx_floats(arena *memory, const fbx_record *record);
+int32_t *fbx_integers(arena *memory, const fbx_record *record);
+
 #endif

@@ -1,5 +1,5 @@
 /* Chooses the times at which a take is sampled, so that straight steps between them follow it. */
-#include "importer/formats/fbx/takes.h"
+#include "importer/formats/fbx/reading.h"
 
 /* Degrees between samples of a turn. Angles about several axes at once, or about a distant pivot,
  * trace a curve that straight steps of this size follow to a part in ten thousand. */
@@ -7,7 +7,6 @@
 
 enum {
     MOST_SAMPLES = 1 << 20, /* for one object in one take: hours of film, or 4,000 turns */
-    MOST_SAMPLES_IN_A_MODEL = 1 << 24,
     /* Where layers multiply two things that change evenly, these follow the product to 2 parts in
      * 100,000. */
     MOST_STEPS_IN_A_BLEND = 128,
@@ -42,20 +41,18 @@ typedef struct sampler {
 static take *take_of(sampler *work, const fbx_track *track) {
     const fbx_document *document = work->document;
     const fbx_element *element = track->layer->owner;
-    take *found = map_get_key(&work->takes, FBX_ELEMENT_KEY(element));
-    if (found != NULL) {
+    take *found;
+    if (!MAP_CLAIM(document->memory, &work->takes, FBX_ELEMENT_KEY(element), &found)) {
         return found;
     }
     const fbx_record *old_span = fbx_child(element->record, "LocalTime");
     double start = fbx_property_number(element, "LocalStart", fbx_number(old_span, 0, 0));
     double end = fbx_property_number(element, "LocalStop", fbx_number(old_span, 1, 0));
-    found = ARENA_NEW(document->memory, take, 1);
     *found =
         (take){element, text_repair(work->result->lasting, fbx_element_name(document, element)),
                .is_stated = end > start && isfinite(end - start)};
     found->start = found->is_stated ? start / document->ticks_per_second : INFINITY;
     found->end = found->is_stated ? end / document->ticks_per_second : -INFINITY;
-    map_put_key(document->memory, &work->takes, FBX_ELEMENT_KEY(element), found);
     return found;
 }
 
@@ -95,21 +92,10 @@ static bool find_takes(sampler *work) {
 }
 
 static take_tracks *group_for(sampler *work, size_t node, const take *of) {
-    take_tracks *found = map_get_key(&work->groups[node], FBX_ELEMENT_KEY(of->element));
-    if (found == NULL) {
-        found = ARENA_NEW(work->document->memory, take_tracks, 1);
-        found->of = of;
-        map_put_key(work->document->memory, &work->groups[node], FBX_ELEMENT_KEY(of->element),
-                    found);
-    }
+    take_tracks *found;
+    MAP_CLAIM(work->document->memory, &work->groups[node], FBX_ELEMENT_KEY(of->element), &found);
+    found->of = of;
     return found;
-}
-
-static bool report_too_many(const sampler *work) {
-    return model_report(work->result, CODE_MODEL_TOO_LARGE,
-                        "the takes need more than the limit of %d keys in all; shorten them, or "
-                        "export fewer",
-                        MOST_SAMPLES_IN_A_MODEL);
 }
 
 /* A group takes the memory of about four samples. */
@@ -128,7 +114,7 @@ static bool group_by_take(sampler *work, size_t node) {
         }
     }
     work->group_count += work->groups[node].entries.count;
-    return work->group_count <= MOST_SAMPLES_IN_A_MODEL / 4 || report_too_many(work);
+    return model_has_room_for_samples(work->result, 4 * work->group_count);
 }
 
 /* An object, then the scale of each ancestor that its transform within its parent depends on. */
@@ -286,8 +272,8 @@ static bool sample_all(sampler *work);
  * it has cost much. */
 static bool fits_in_all(sampler *work, uint64_t count) {
     work->sample_count += count;
-    if (work->sample_count > MOST_SAMPLES_IN_A_MODEL) {
-        return report_too_many(work);
+    if (!model_has_room_for_samples(work->result, work->sample_count)) {
+        return false;
     }
     if (work->has_counted || work->sample_count <= MOST_SAMPLES) {
         return true;

@@ -5,8 +5,6 @@
 
 #include <sodium.h>
 
-#include "importer/geometry/mesh.h"
-
 enum {
     DEEPEST_MAP = 16,
 };
@@ -75,11 +73,9 @@ static buffer decode_content(const texture_reader *reader, const fbx_record *con
 }
 
 static const buffer *picture_in(texture_reader *reader, const fbx_element *video) {
-    buffer *picture = map_get_key(&reader->pictures, FBX_ELEMENT_KEY(video));
-    if (picture == NULL) {
-        picture = ARENA_NEW(reader->owner->lasting, buffer, 1);
+    buffer *picture;
+    if (MAP_CLAIM(reader->owner->lasting, &reader->pictures, FBX_ELEMENT_KEY(video), &picture)) {
         *picture = decode_content(reader, content_of(video));
-        map_put_key(reader->document->memory, &reader->pictures, FBX_ELEMENT_KEY(video), picture);
     }
     return picture->size > 0 ? picture : NULL;
 }

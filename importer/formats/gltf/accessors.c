@@ -18,16 +18,13 @@ static buffer load_buffer(gltf_document *file, const json_t *record) {
     const char *path = gltf_uri_path(&file->scratch, uri);
     const input_file *found = model_read_file(file->result, path);
     if (found->failure != NULL) {
-        gltf_fail(file, CODE_BUFFER_MISSING, "the buffer '%s' %s; copy it beside the model", path,
-                  found->failure);
-        return data;
-    }
-    if (found->contents.size < gltf_whole(file, record, "byteLength", 0)) {
-        bool is_pointer = text_starts_with(found->contents.bytes, "version https://git-lfs");
-        gltf_fail(file, is_pointer ? CODE_MODEL_LFS_POINTER : CODE_MODEL_TRUNCATED,
-                  "the buffer '%s' %s", path,
-                  is_pointer ? "is a git-lfs pointer; run `git lfs pull`"
-                             : "is cut short; export or copy it again");
+        gltf_fail(file,
+                  contents_are_lfs_pointer(&found->contents) ? CODE_MODEL_LFS_POINTER
+                                                             : CODE_BUFFER_MISSING,
+                  "the buffer '%s' %s; copy it beside the model", path, found->failure);
+    } else if (found->contents.size < gltf_whole(file, record, "byteLength", 0)) {
+        gltf_fail(file, CODE_MODEL_TRUNCATED,
+                  "the buffer '%s' is cut short; export or copy it again", path);
     }
     return found->contents;
 }

@@ -1,11 +1,9 @@
 /* Gathers each animation's channels by node, counts what sampling them would make, and then samples
  * each node wherever one of its channels bends or jumps. */
-#include "importer/formats/gltf/animations.h"
+#include "importer/formats/gltf/reading.h"
 
 #include <stdlib.h>
 
-#include "importer/formats/gltf/accessors.h"
-#include "importer/formats/gltf/nodes.h"
 #include "importer/formats/timeline.h"
 
 /* How far a curve may be from the line between two samples: in metres, in radians, and as a part of
@@ -14,7 +12,6 @@
 
 enum {
     MOST_STEPS_IN_A_CURVE = 4096,
-    MOST_SAMPLES = 1 << 24,
 };
 
 typedef enum node_part {
@@ -282,15 +279,12 @@ static void warn_of_channel(const gltf_document *file, const placed_node *placed
         return;
     }
     if (placed != NULL && text_equal(path, "extensions/KHR_node_visibility/visible")) {
-        model_report(owner, CODE_NOT_IMPORTED,
-                     "the visibility of '%s' is animated, which is not imported; move it away "
-                     "instead, or have the game switch it off",
-                     owner->nodes.items[placed->places.items[0]].name);
+        model_warn(owner, owner->nodes.items[placed->places.items[0]].name,
+                   LOSS_OF_ANIMATED_VISIBILITY);
     } else if (placed != NULL || path[0] == '/') {
-        model_report(owner, CODE_NOT_IMPORTED,
-                     "'%s' is animated, but only the motion of objects is imported, so it keeps "
-                     "its value at rest; have the game change it",
-                     path);
+        model_warn(owner, path,
+                   "is animated, but only the motion of objects is imported, so it keeps "
+                   "its value at rest; have the game change it");
     }
 }
 
@@ -336,11 +330,9 @@ static void add_channel(gltf_document *file, const json_t *source, const json_t 
         warn_of_channel(file, placed, path);
         return;
     }
-    track *moved = map_get_key(&played->tracks, MAP_KEY(node));
-    if (moved == NULL) {
-        moved = ARENA_NEW(&file->scratch, track, 1);
+    track *moved;
+    if (MAP_CLAIM(&file->scratch, &played->tracks, MAP_KEY(node), &moved)) {
         *moved = (track){.node = node, .placed = placed};
-        map_put_key(&file->scratch, &played->tracks, MAP_KEY(node), moved);
     }
     moved->channels[part] = open_channel(file, sampler, part);
 }
@@ -400,14 +392,9 @@ bool gltf_read_animations(gltf_document *file) {
     for (size_t i = 0; i < count && !file->failed; i++) {
         takes[i] = read_take(file, json_array_get(animations, i), i, &first);
         for (size_t at = 0; at < takes[i].tracks.entries.count && !file->failed; at++) {
-            samples +=
-                count_samples(takes[i].tracks.entries.items[at].value, MOST_SAMPLES - samples);
-            if (samples > MOST_SAMPLES) {
-                gltf_fail(file, CODE_MODEL_TOO_LARGE,
-                          "the model's animations need more than the limit of %d keys; shorten "
-                          "them and let them loop",
-                          MOST_SAMPLES);
-            }
+            samples += count_samples(takes[i].tracks.entries.items[at].value,
+                                     MOST_SAMPLES_IN_A_MODEL - samples);
+            file->failed = !model_has_room_for_samples(file->result, samples);
         }
     }
     /* glTF plays from 0, but Blender leaves the frames before its first key in, as a pause. */

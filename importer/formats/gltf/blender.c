@@ -1,8 +1,12 @@
-/* Reads what our script for Blender adds to a glTF file. */
-#include "importer/formats/gltf/blender.h"
-
-#include "importer/formats/gltf/accessors.h"
-#include "importer/formats/gltf/nodes.h"
+/* Reads STAGEDB_blender, in which our script for Blender writes what glTF cannot say.
+ *
+ * on the root    warnings: [{code, message}]
+ * on a node      spare, size, warning: see model_node
+ *                frames, rows, rate: its motion, which may shear and has a length of its own. The
+ *                accessor `frames` has times that rise from 0, `rows` the upper three rows of a
+ *                matrix for each, and `rate` frames make a second.
+ * on a material  metallicTexture, roughnessTexture: two pictures, where glTF has one for both */
+#include "importer/formats/gltf/reading.h"
 
 static affine read_rows(const accessor *rows, size_t sample) {
     affine matrix;

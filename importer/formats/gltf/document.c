@@ -6,8 +6,6 @@
 
 #include <sodium.h>
 
-#include "importer/formats/gltf/padding.h"
-
 /* JSON puts no bound on a number, and Jansson does. One past it is kept as a string that starts
  * with a NUL, which is spelled like this. */
 #define HUGE_NUMBER_MARK "\"\\u0000"
@@ -59,11 +57,8 @@ bool gltf_may_unpack(gltf_document *file, uint64_t count, uint64_t item_size) {
 }
 
 void *gltf_made_of(gltf_document *file, const json_t *record, size_t size) {
-    void *made = map_get_key(&file->made, MAP_KEY(record));
-    if (made == NULL) {
-        made = arena_allocate(&file->scratch, 1, size);
-        map_put_key(&file->scratch, &file->made, MAP_KEY(record), made);
-    }
+    void *made;
+    map_claim(&file->scratch, &file->made, MAP_KEY(record), (void *)&made, size);
     return made;
 }
 
@@ -204,13 +199,7 @@ static stagedb_property read_extra(const model *owner, const char *name, const j
         return model_number_property(owner, name, STAGEDB_PROPERTY_VECTOR, numbers);
     }
     if (json_is_integer(value) || is_huge_number(value)) {
-        /* The text keeps all the digits of an id, which a double would round. */
-        const char *digits = dump(owner->lasting, value);
-        numbers.at[0] = strtod(digits, NULL);
-        stagedb_property whole =
-            model_number_property(owner, name, STAGEDB_PROPERTY_NUMBER, numbers);
-        whole.text = digits;
-        return whole;
+        return model_spelled_property(owner, name, dump(owner->memory, value));
     }
     if (json_is_real(value) || json_is_boolean(value)) {
         return model_number_property(
@@ -398,9 +387,7 @@ bool gltf_open(gltf_document *file, const buffer *contents) {
     if (text_starts_with(contents->bytes, "glTF") && !find_chunks(file, contents, &json)) {
         return false;
     }
-    return parse(file, contents, json) && check_asset(file) &&
-           (!gltf_is_zero_padded(file->root, &file->binary) ||
-            model_incomplete(file->result, contents));
+    return parse(file, contents, json) && check_asset(file);
 }
 
 void gltf_close(gltf_document *file) {

@@ -9,7 +9,7 @@
 
 #include "importer/formats/model.h"
 
-/* Ours: see blender.h. */
+/* Ours: see blender.c. */
 #define BLENDER_EXTENSION "STAGEDB_blender"
 
 typedef struct gltf_document {

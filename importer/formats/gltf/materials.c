@@ -1,8 +1,5 @@
 /* A stage's materials are glTF's own, so this is mostly copying. */
-#include "importer/formats/gltf/materials.h"
-
-#include "importer/formats/gltf/accessors.h"
-#include "importer/geometry/mesh.h"
+#include "importer/formats/gltf/reading.h"
 
 /* OpenGL's numbers. */
 enum {

@@ -1,10 +1,7 @@
 /* Makes one welded mesh of triangles from a glTF mesh's primitives. */
-#include "importer/formats/gltf/meshes.h"
+#include "importer/formats/gltf/reading.h"
 
-#include "importer/formats/gltf/accessors.h"
 #include "importer/formats/gltf/draco.h"
-#include "importer/formats/gltf/materials.h"
-#include "importer/geometry/mesh.h"
 
 #define DRACO "KHR_draco_mesh_compression"
 
@@ -229,7 +226,7 @@ static uint32_t corner_place(uint32_t mode, uint32_t triangle, uint32_t corner) 
     return 3 * triangle + corner;
 }
 
-static bool add_triangles(gltf_document *file, const primitive *part, const char *object,
+static void add_triangles(gltf_document *file, const primitive *part, const char *object,
                           mesh_builder *builder) {
     uint32_t vertex_count = part->streams[STREAM_POSITIONS].count;
     bool is_indexed = part->indices.bytes != NULL;
@@ -240,17 +237,13 @@ static bool add_triangles(gltf_document *file, const primitive *part, const char
             uint32_t place = corner_place(part->mode, triangle, i);
             uint32_t index = is_indexed ? accessor_index(&part->indices, place) : place;
             if (index >= vertex_count) {
-                return gltf_damaged(file, "a face of '%s' has a vertex that does not exist",
-                                    object);
+                gltf_damaged(file, "a face of '%s' has a vertex that does not exist", object);
+                return;
             }
             corners[i] = read_vertex(part, index);
-            if (!vec3_is_finite(corners[i].position)) {
-                return gltf_fail(file, CODE_MODEL_NOT_FINITE, NOT_FINITE_FORMAT, object);
-            }
         }
         mesh_builder_add(builder, corners, 3, part->material);
     }
-    return true;
 }
 
 static uint32_t build_mesh(gltf_document *file, const json_t *mesh, const json_t *weights,
@@ -275,15 +268,12 @@ static uint32_t build_mesh(gltf_document *file, const json_t *mesh, const json_t
     model *result = file->result;
     mesh_builder builder =
         mesh_builder_start(result->memory, 3 * survey_mesh(file, mesh)->triangle_count, streams);
-    for (size_t i = 0; i < parts.count && add_triangles(file, &parts.items[i], object, &builder);) {
-        i++;
+    for (size_t i = 0; i < parts.count; i++) {
+        add_triangles(file, &parts.items[i], object, &builder);
     }
-    scene_mesh built = mesh_builder_finish(&builder);
-    if (built.triangle_count == 0) {
-        return STAGEDB_NONE;
-    }
-    ARRAY_PUSH(result->memory, &result->meshes, built);
-    return (uint32_t)result->meshes.count - 1;
+    scene_mesh built;
+    file->failed |= !model_finish_mesh(result, &builder, object, &built);
+    return model_add_mesh(result, built);
 }
 
 uint32_t gltf_read_mesh(gltf_document *file, const json_t *node, const char *object) {
@@ -293,13 +283,10 @@ uint32_t gltf_read_mesh(gltf_document *file, const json_t *node, const char *obj
     }
     made_mesh *made = survey_mesh(file, mesh);
     if (made->has_lines) {
-        model_warn_of_lines(file->result, object);
+        model_warn(file->result, object, LOSS_OF_LINES);
     }
     if (made->has_targets) {
-        model_report(file->result, CODE_NOT_IMPORTED,
-                     "'%s' has blend shapes, which are not imported, so it keeps the shape that it "
-                     "has at rest; apply or delete its shape keys",
-                     object);
+        model_warn(file->result, object, LOSS_OF_BLEND_SHAPES);
     }
     const json_t *own_weights = json_object_get(node, "weights");
     if (made->has_targets && own_weights != NULL) {

@@ -1,8 +1,5 @@
 /* Walks the scene, and only once all of it is known to be within the limits makes its meshes. */
-#include "importer/formats/gltf/nodes.h"
-
-#include "importer/formats/gltf/accessors.h"
-#include "importer/formats/gltf/meshes.h"
+#include "importer/formats/gltf/reading.h"
 
 #define INSTANCING "EXT_mesh_gpu_instancing"
 
@@ -190,7 +187,7 @@ static model_node describe_node(gltf_document *file, const json_t *index, const 
     node.properties = read_properties(file, source);
     gltf_warn_of_extensions(file, source, node.name);
     if (json_object_get(source, "skin") != NULL) {
-        model_warn_of_skin(file->result, node.name);
+        model_warn(file->result, node.name, LOSS_OF_SKIN);
     }
     return node;
 }
@@ -221,10 +218,8 @@ static uint32_t add_node(walker *walk, const json_t *index, ancestry above) {
     ARRAY_PUSH(&file->scratch, &placed->places, place);
     placed->outer_scale = fmax(placed->outer_scale, above.scale);
 
-    const triple *axes = node.local.axes;
-    double scale =
-        fmax(triple_length(axes[0]), fmax(triple_length(axes[1]), triple_length(axes[2])));
-    ancestry within = {place, above.depth + 1, above.scale * scale, node.hidden, above.is_in_level};
+    ancestry within = {place, above.depth + 1, above.scale * affine_largest_scale(node.local),
+                       node.hidden, above.is_in_level};
     if (is_instanced) {
         node.parent = place;
         add_instances(walk, source, node, within.depth);

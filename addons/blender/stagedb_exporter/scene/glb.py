@@ -1,4 +1,4 @@
-"""A .glb file while it is made. importer/formats/gltf/blender.h describes our extension of it."""
+"""A .glb file while it is made. importer/formats/gltf/blender.c describes our extension of it."""
 
 import json
 import struct

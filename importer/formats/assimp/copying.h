@@ -1,6 +1,6 @@
-/* assimp's materials into a model's. */
-#ifndef IMPORTER_FORMATS_ASSIMP_MATERIALS_H
-#define IMPORTER_FORMATS_ASSIMP_MATERIALS_H
+/* assimp's materials and animations into a model's. */
+#ifndef IMPORTER_FORMATS_ASSIMP_COPYING_H
+#define IMPORTER_FORMATS_ASSIMP_COPYING_H
 
 #include <assimp/scene.h>
 
@@ -17,5 +17,9 @@ typedef struct material_copier {
 
 /* Gives its index in the model, or STAGEDB_NONE for one that assimp made up for bare faces. */
 uint32_t assimp_copy_material(material_copier *copier, unsigned index);
+
+/* Once the model has its nodes. What cannot be copied gets a warning. */
+void assimp_copy_motions(model *result, const assimp_source *source,
+                         const struct aiScene *imported);
 
 #endif
