@@ -1,8 +1,8 @@
 /* Writes the stage that the script fuzzer plays on. Its seeds are in seeds/script/. */
 #include <stdlib.h>
 
+#include "tests/support/rolling.h"
 #include "tests/support/scratch.h"
-#include "tests/support/scripting.h"
 
 int main(void) {
     const char *stage_path = getenv("STAGEDB_FUZZ_STAGE");

@@ -2,7 +2,7 @@
 #include "base/frame.h"
 #include "tests/end_to_end/shorthand.h"
 #include "tests/support/dressed_scene.h"
-#include "tests/support/twisted_scene.h"
+#include "tests/support/scene_builder.h"
 #include "views/gltf/gltf.h"
 #include "views/image.h"
 

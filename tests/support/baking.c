@@ -22,9 +22,7 @@ stagedb_stage *open_baked_stage(const import_job *job) {
     write_bytes(name, blob->bytes, blob->size);
     stagedb_stage *stage = NULL;
     stagedb_error error;
-    if (stagedb_stage_open(name, NULL, &stage, &error) != STAGEDB_OK) {
-        give_up("%s", error.message);
-    }
+    require_ok(stagedb_stage_open(name, NULL, &stage, &error), &error);
     return stage;
 }
 

@@ -8,7 +8,7 @@
 #include <stagedb/script.h>
 
 #include "base/frame.h"
-#include "tests/support/scratch.h"
+#include "tests/support/catalog_fixture.h"
 
 enum {
     TRIES = 1000,
@@ -20,9 +20,7 @@ static ball_level open_level(arena *memory, stagedb_catalog *catalog, const char
     options.scripts = stagedb_script_lua();
     stagedb_stage *stage = NULL;
     stagedb_error error;
-    if (stagedb_catalog_open_stage(catalog, id, &options, &stage, &error) != STAGEDB_OK) {
-        give_up("cannot open %s: %s", id, error.message);
-    }
+    require_ok(stagedb_catalog_open_stage(catalog, id, &options, &stage, &error), &error);
     ball_level level = {text_copy(memory, id), stage, 0};
     for (uint32_t i = 0; i < stagedb_stage_describe(stage)->object_count; i++) {
         const stagedb_object *object = stagedb_stage_object(stage, i);
@@ -37,13 +35,8 @@ ball_levels ball_levels_open(arena *memory) {
     const char *store = text_format(memory, "%s/store", scratch);
     run_ok(memory, "stagedb -C '%s' --store '%s' build",
            folder != NULL ? folder : source_path(memory, "examples/stages"), store);
-    stagedb_catalog *catalog = NULL;
-    stagedb_list *entries = NULL;
-    stagedb_error error;
-    if (stagedb_catalog_open(store, NULL, &catalog, &error) != STAGEDB_OK ||
-        stagedb_catalog_select(catalog, NULL, &entries, &error) != STAGEDB_OK) {
-        give_up("cannot list the levels: %s", error.message);
-    }
+    stagedb_catalog *catalog = open_catalog(store);
+    stagedb_list *entries = select_entries(catalog, NULL);
     ball_levels levels = {0};
     for (size_t i = 0; i < stagedb_list_count(entries); i++) {
         ball_level level = open_level(memory, catalog, stagedb_list_entry(entries, i)->id);

@@ -8,6 +8,7 @@
 #include <stagedb/pose.h>
 
 #include "base/frame.h"
+#include "tests/support/catalog_fixture.h"
 
 build_result build_stages(arena *memory) {
     static const char *const names[] = {"imported", "reused", "unchanged", "removed", "failed"};
@@ -37,22 +38,9 @@ const char *build_expecting(arena *memory, const char *counts) {
     return result.errors;
 }
 
-static stagedb_catalog *open_catalog(const char *store) {
-    stagedb_catalog *catalog = NULL;
-    stagedb_error error;
-    if (stagedb_catalog_open(store, NULL, &catalog, &error) != STAGEDB_OK) {
-        give_up("%s: %s", error.file, error.message);
-    }
-    return catalog;
-}
-
 const char *stages_in(arena *memory, const char *store) {
     stagedb_catalog *catalog = open_catalog(store);
-    stagedb_list *entries = NULL;
-    stagedb_error error;
-    if (stagedb_catalog_select(catalog, NULL, &entries, &error) != STAGEDB_OK) {
-        give_up("%s: %s", error.file, error.message);
-    }
+    stagedb_list *entries = select_entries(catalog, NULL);
     buffer text = {0};
     buffer_append(memory, &text, "", 0);
     for (size_t i = 0; i < stagedb_list_count(entries); i++) {
@@ -70,11 +58,9 @@ float floor_height(const char *store, const char *id) {
     stagedb_stage *stage = NULL;
     stagedb_pose *pose = NULL;
     stagedb_error error;
-    if (stagedb_catalog_open_stage(catalog, id, NULL, &stage, &error) != STAGEDB_OK ||
-        stagedb_stage_verify(stage, &error) != STAGEDB_OK ||
-        stagedb_pose_create(stage, NULL, &pose, &error) != STAGEDB_OK) {
-        give_up("%s: %s", error.file, error.message);
-    }
+    require_ok(stagedb_catalog_open_stage(catalog, id, NULL, &stage, &error), &error);
+    require_ok(stagedb_stage_verify(stage, &error), &error);
+    require_ok(stagedb_pose_create(stage, NULL, &pose, &error), &error);
     const frame_description *frame = frame_describe(stagedb_stage_describe(stage)->frame);
     stagedb_hit hit;
     vec3 high_up = vec3_scale(frame->up, 100 * frame->units_per_metre);

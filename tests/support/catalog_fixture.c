@@ -7,38 +7,33 @@
 #include "models/schema.h"
 #include "models/store.h"
 
-static void require(stagedb_status status, const stagedb_error *error) {
-    if (status != STAGEDB_OK) {
-        give_up("%s: %s", error->file, error->message);
-    }
-}
-
 database *open_catalog_writer(const char *store) {
     arena memory = {0};
     stagedb_error error;
     database *db = NULL;
-    require(folder_create(store, &error), &error);
-    require(catalog_open_to_write(path_join(&memory, store, STORE_CATALOG), &db, &error), &error);
+    require_ok(folder_create(store, &error), &error);
+    require_ok(catalog_open_to_write(path_join(&memory, store, STORE_CATALOG), &db, &error),
+               &error);
     arena_release(&memory);
     return db;
 }
 
 void commit_or_give_up(database *db) {
     stagedb_error error;
-    require(database_commit(db, &error), &error);
+    require_ok(database_commit(db, &error), &error);
 }
 
 stagedb_catalog *open_catalog(const char *store) {
     stagedb_error error;
     stagedb_catalog *catalog = NULL;
-    require(stagedb_catalog_open(store, NULL, &catalog, &error), &error);
+    require_ok(stagedb_catalog_open(store, NULL, &catalog, &error), &error);
     return catalog;
 }
 
 stagedb_list *select_entries(stagedb_catalog *catalog, const stagedb_query *filters) {
     stagedb_error error;
     stagedb_list *entries = NULL;
-    require(stagedb_catalog_select(catalog, filters, &entries, &error), &error);
+    require_ok(stagedb_catalog_select(catalog, filters, &entries, &error), &error);
     return entries;
 }
 

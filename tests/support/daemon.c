@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/program/clock.h"
@@ -94,11 +93,10 @@ void daemon_await(test_daemon *daemon, const char *event) {
 }
 
 int daemon_stop(test_daemon *daemon, int signal_number) {
-    int ending = 0;
     kill(daemon->id, signal_number);
-    waitpid(daemon->id, &ending, 0);
+    int status = await_exit(daemon->id);
     close(daemon->output);
-    return WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+    return status;
 }
 
 void await_command(arena *memory, const char *command) {

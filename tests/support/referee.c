@@ -19,16 +19,15 @@
 referee referee_start(const rolling *game, stagedb_ball_options ball, uint32_t rate) {
     const stagedb_stage *stage = stagedb_pose_stage(game->pose);
     referee judge = {.game = game, .ball = ball, .rate = rate};
-    const stagedb_stage_info *info = stagedb_stage_describe(stagedb_pose_stage(game->pose));
+    const stagedb_stage_info *info = stagedb_stage_describe(stage);
     judge.is_still = info->script.file == NULL && info->action_count == 0;
-    for (uint32_t i = 0; i < stagedb_stage_describe(stage)->object_count; i++) {
+    for (uint32_t i = 0; i < info->object_count; i++) {
         const stagedb_object *object = stagedb_stage_object(stage, i);
         bool is_felt = object->collision_mesh != STAGEDB_NONE && !object->is_sensor;
         judge.is_still =
             judge.is_still && !(is_felt && (object->is_animated || object->bumper > 0));
     }
-    stagedb_pose_options options = {sizeof options, allocator_in_arena(game->memory)};
-    stagedb_pose_create(stage, &options, &judge.before, NULL);
+    judge.before = open_pose(game->memory, stage);
     return judge;
 }
 

@@ -142,9 +142,7 @@ stagedb_transform translation_by(vec3 offset) {
 blob write_scene(const scene *source) {
     blob written;
     stagedb_error error;
-    if (blob_write(source->memory, source, &written, &error) != STAGEDB_OK) {
-        give_up("cannot write the scene: %s", error.message);
-    }
+    require_ok(blob_write(source->memory, source, &written, &error), &error);
     return written;
 }
 
@@ -163,20 +161,20 @@ stagedb_stage *open_scene(const scene *source) {
     options.scripts = stagedb_script_lua();
     stagedb_stage *stage = NULL;
     stagedb_error error;
-    if (stagedb_stage_open_memory(written.bytes, written.size, &options, &stage, &error) !=
-        STAGEDB_OK) {
-        give_up("cannot open the scene: %s", error.message);
-    }
+    require_ok(stagedb_stage_open_memory(written.bytes, written.size, &options, &stage, &error),
+               &error);
     return stage;
 }
 
-stagedb_pose *open_scene_pose(const scene *source) {
+stagedb_pose *open_pose(arena *memory, const stagedb_stage *stage) {
     stagedb_pose_options options = STAGEDB_POSE_OPTIONS_INIT;
-    options.allocator = allocator_in_arena(source->memory);
+    options.allocator = allocator_in_arena(memory);
     stagedb_pose *pose = NULL;
     stagedb_error error;
-    if (stagedb_pose_create(open_scene(source), &options, &pose, &error) != STAGEDB_OK) {
-        give_up("cannot pose the scene: %s", error.message);
-    }
+    require_ok(stagedb_pose_create(stage, &options, &pose, &error), &error);
     return pose;
+}
+
+stagedb_pose *open_scene_pose(const scene *source) {
+    return open_pose(source->memory, open_scene(source));
 }

@@ -48,12 +48,18 @@ stagedb_transform translation_by(vec3 offset);
 /* A little of everything that a blob can hold, in numbers that are the same on any machine. */
 scene *build_sample_scene(arena *memory);
 
+/* What glTF has no direct way to say: mirrors, shears that stand and that move, flattened objects,
+ * and loops of each kind, which end together after 12 seconds. Its numbers are the same in whatever
+ * frame. */
+scene *build_twisted_scene(arena *memory, stagedb_frame frame);
+
 blob write_scene(const scene *source);
 
 /* For a handle that then needs no closing. */
 stagedb_allocator allocator_in_arena(arena *memory);
 
-/* Both live in the scene's arena, and need no closing. */
+/* These live in the arena, or in the scene's, and need no closing. */
+stagedb_pose *open_pose(arena *memory, const stagedb_stage *stage);
 stagedb_stage *open_scene(const scene *source);
 stagedb_pose *open_scene_pose(const scene *source);
 

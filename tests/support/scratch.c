@@ -21,9 +21,10 @@ _Noreturn void give_up(const char *format, ...) {
     _Exit(EXIT_FAILURE);
 }
 
-static const char *variable_or(const char *name, const char *fallback) {
-    const char *value = getenv(name);
-    return value != NULL ? value : fallback;
+void require_ok(stagedb_status status, const stagedb_error *error) {
+    if (status != STAGEDB_OK) {
+        give_up("%s: %s", error->file, error->message);
+    }
 }
 
 static const char *folder_from_make(const char *name) {
@@ -35,7 +36,8 @@ static const char *folder_from_make(const char *name) {
 }
 
 char *scratch_folder_create(arena *memory) {
-    char *folder = path_join(memory, variable_or("TMPDIR", "/tmp"), "stagedb-test-XXXXXX");
+    const char *chosen = getenv("TMPDIR");
+    char *folder = path_join(memory, chosen != NULL ? chosen : "/tmp", "stagedb-test-XXXXXX");
     if (mkdtemp(folder) == NULL) {
         give_up("cannot create %s", folder);
     }
@@ -54,10 +56,10 @@ void write_bytes(const char *path, const void *bytes, size_t size) {
     arena memory = {0};
     stagedb_error error;
     const char *folder = path_folder(&memory, path);
-    if ((folder[0] != '\0' && folder_create(folder, &error) != STAGEDB_OK) ||
-        file_write(path, bytes, size, &error) != STAGEDB_OK) {
-        give_up("%s: %s", error.file, error.message);
+    if (folder[0] != '\0') {
+        require_ok(folder_create(folder, &error), &error);
     }
+    require_ok(file_write(path, bytes, size, &error), &error);
     arena_release(&memory);
 }
 
@@ -68,10 +70,16 @@ void write_text(const char *path, const char *text) {
 buffer read_bytes(arena *memory, const char *path) {
     buffer contents;
     stagedb_error error;
-    if (file_read(memory, path, SIZE_MAX, &contents, &error) != STAGEDB_OK) {
-        give_up("%s: %s", error.file, error.message);
-    }
+    require_ok(file_read(memory, path, SIZE_MAX, &contents, &error), &error);
     return contents;
+}
+
+int await_exit(pid_t child) {
+    int ending = 0;
+    if (waitpid(child, &ending, 0) != child) {
+        give_up("cannot wait for the process %d", (int)child);
+    }
+    return WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
 }
 
 static const char *take_captured(arena *memory, int descriptor) {
@@ -91,17 +99,12 @@ static run_result run_command(arena *memory, const char *command) {
     char *script = text_format(memory, "PATH=\"$STAGEDB_BUILD:$PATH\"\n%s", command);
     char *words[] = {text_copy(memory, "sh"), text_copy(memory, "-c"), script, NULL};
     pid_t child = 0;
-    int ending = 0;
-    if (posix_spawn(&child, "/bin/sh", &actions, NULL, words, environ) != 0 ||
-        waitpid(child, &ending, 0) != child) {
+    if (posix_spawn(&child, "/bin/sh", &actions, NULL, words, environ) != 0) {
         give_up("cannot run: %s", command);
     }
     posix_spawn_file_actions_destroy(&actions);
-    return (run_result){
-        .status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending),
-        .output = take_captured(memory, output),
-        .errors = take_captured(memory, errors),
-    };
+    int status = await_exit(child);
+    return (run_result){status, take_captured(memory, output), take_captured(memory, errors)};
 }
 
 run_result run(arena *memory, const char *format, ...) {

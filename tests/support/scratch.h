@@ -3,13 +3,18 @@
 #define TESTS_SUPPORT_SCRATCH_H
 
 #include <string.h>
+#include <sys/types.h>
 
 #include <jansson.h>
+#include <stagedb/types.h>
 
 #include "base/program/text.h"
 
 /* Says what went wrong on stderr, and exits with a failure. */
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Gives up with the error, unless the status is STAGEDB_OK. */
+void require_ok(stagedb_status status, const stagedb_error *error);
 
 /* A new folder under TMPDIR, which the caller removes. */
 char *scratch_folder_create(arena *memory);
@@ -24,8 +29,11 @@ void write_text(const char *path, const char *text);
 
 buffer read_bytes(arena *memory, const char *path);
 
+/* Gives a child's exit status, or 128 plus the signal that ended it. */
+int await_exit(pid_t child);
+
 typedef struct run_result {
-    int status; /* the exit status, or 128 plus the signal */
+    int status; /* as from await_exit */
     const char *output;
     const char *errors;
 } run_result;

@@ -1,9 +1,9 @@
 /* Stages are exported as glTF and imported again, and must come back as they were. */
 #include "tests/support/dressed_scene.h"
 #include "tests/support/importing.h"
+#include "tests/support/scene_builder.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
-#include "tests/support/twisted_scene.h"
 #include "views/geometry.h"
 #include "views/gltf/gltf.h"
 #include "views/image.h"

@@ -9,7 +9,6 @@
 #include "tests/support/scene_builder.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
-#include "tests/support/twisted_scene.h"
 #include "views/picture/picture.h"
 
 #define SMALL .style.width = 160, .style.height = 90

@@ -6,7 +6,7 @@
 #include "base/program/text.h"
 #include "base/transform.h"
 #include "tests/support/counting_allocator.h"
-#include "tests/support/scripting.h"
+#include "tests/support/rolling.h"
 #include "tests/support/suite.h"
 
 #define AHEAD ((stagedb_input){.x = STAGEDB_FULL_INPUT})

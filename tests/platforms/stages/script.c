@@ -1,7 +1,7 @@
 /* The workshop, with script.lua. */
 #include "tests/platforms/platform.h"
+#include "tests/support/rolling.h"
 #include "tests/support/scratch.h"
-#include "tests/support/scripting.h"
 
 stage_maker script_stage;
 
