@@ -21,7 +21,7 @@ DOTNET := $(DOTNET_PREFIX)/lib/dotnet/dotnet
 BINDING_CHECKS := check-python check-dotnet check-mono
 HEAVY_CHECKS += $(BINDING_CHECKS)
 $(call needs,lint wheel nuget unity $(BINDING_CHECKS),python3-pycparser)
-$(call needs,wheel check-python,python3-pip python3-setuptools python3-wheel)
+$(call needs,wheel check-python,python3-pip python3-setuptools python3-wheel python3-venv)
 $(call needs,check-mono,mono-runtime libmono-system-core4.0-cil)
 
 .PHONY: wheel nuget unity lint-bindings

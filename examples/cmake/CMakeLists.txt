@@ -12,5 +12,6 @@ target_link_libraries(check_run PRIVATE stagedb::stagedb-static)
 
 if(TARGET stagedb::script-static)
   target_link_libraries(check_run PRIVATE stagedb::script-static)
-  target_compile_definitions(check_run PRIVATE HAS_SCRIPTS)
+else()
+  target_compile_definitions(check_run PRIVATE NO_SCRIPTS)
 endif()

@@ -13,6 +13,6 @@ verify_runs() {
     quietly "$STAGEDB_BUILD/stagedb" -C "$STAGEDB_SOURCE/examples/stages" --store "$scratch/store" \
         pack -o "$scratch/pack"
     for replay in "$STAGEDB_SOURCE"/examples/runs/*.replay; do
-        expect verified "$@" "$scratch/pack" "$replay"
+        expect verified "$@" "$replay" "$scratch/pack"
     done
 }

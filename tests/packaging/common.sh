@@ -61,6 +61,7 @@ use_installation() (
         echo 'void lua_newstate(void) {} void luaH_get(void) {}' > own_lua.c
         $CC roll_ball.c own_lua.c -l:libstagedb-script.a $static -o roll_static
         $CC roll_ball.c own_lua.c $shared $scripts -o roll
+        $CC cmake/check_run.c $shared $scripts -o check_run
     }
     expect 'Its spawn is' ./as_static pack
     export LD_LIBRARY_PATH="$prefix/lib"
@@ -69,4 +70,14 @@ use_installation() (
     expect 'Half Pipe' ./menu pack < /dev/null
     expect 'leaderboard' ./roll pack combination
     expect 'leaderboard' ./roll_static pack combination
+
+    # A run verifies on a mod's stage, whatever that is called.
+    mkdir mod
+    cp stages/stagedb.yaml mod
+    mv stages/combination.* mod
+    echo 'id: renamed' >> mod/combination.yaml
+    expect 'packed' stagedb -C stages pack -o base
+    expect 'packed' stagedb -C mod pack --base base -o overlay
+    expect 'verified: a goal' ./check_run runs/combination.replay base overlay
+    ! ./check_run runs/combination.replay base 2> /dev/null || fail "a run verified without its stage"
 )

@@ -16,7 +16,6 @@ target_compile_options(stagedb-script-objects PRIVATE -Wno-float-conversion)
 
 add_executable(check_run ${root}/examples/cmake/check_run.c)
 target_link_libraries(check_run PRIVATE stagedb::stagedb stagedb::script)
-target_compile_definitions(check_run PRIVATE HAS_SCRIPTS)
 add_dependencies(check_run stagedb-runtime)
 
 find_package(SQLite3 REQUIRED)
