@@ -8,6 +8,7 @@
 #include "importer/checks/checks.h"
 #include "importer/formats/model.h"
 #include "importer/steps/steps.h"
+#include "views/image.h"
 
 static void read_settings(import_job *job) {
     diagnostics problems = {.memory = job->memory};
@@ -69,6 +70,7 @@ import_job *import_run(arena *memory, const import_request *request) {
 }
 
 const char *import_libraries(arena *memory) {
-    return text_format(memory, "%s qhull %s geos %s", model_libraries(memory),
-                       hull_library_version(), silhouette_library_version());
+    return text_format(memory, "%s qhull %s geos %s %s", model_libraries(memory),
+                       hull_library_version(), silhouette_library_version(),
+                       image_library_versions(memory));
 }

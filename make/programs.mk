@@ -6,7 +6,7 @@
 
 PACKAGES := gcc g++ libc6-dev binutils libxxhash-dev libsqlite3-dev libutf8proc-dev libyaml-dev \
 	libjansson-dev libsodium-dev libinotifytools0-dev libcurl4-openssl-dev \
-	libpng-dev libdeflate-dev libstb-dev libturbojpeg0-dev libwebp-dev \
+	libpng-dev libdeflate-dev libstb-dev libjpeg-dev libturbojpeg0-dev libwebp-dev \
 	libassimp-dev libdraco-dev libmeshoptimizer-dev libzstd-dev zlib1g-dev libqhull-dev libgeos-dev
 COMMON_LIBRARIES := -lutf8proc -lyaml -ljansson -lsodium -lpng -ldeflate -lstb -lturbojpeg -lwebp -lm
 TOOL_LIBRARIES := -pthread -lsqlite3 $(COMMON_LIBRARIES)

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include <jconfig.h>
 #include <libdeflate.h>
 #include <png.h>
 #include <stb/stb_image.h>
@@ -189,6 +190,12 @@ buffer png_encode(arena *memory, const picture *image, bool is_marked) {
     append_pixels(memory, &file, image, channels);
     append_chunk(memory, &file, "IEND", "", 0);
     return file;
+}
+
+const char *image_library_versions(arena *memory) {
+    return text_format(memory, "libdeflate %s libpng %s libjpeg-turbo %d libwebp %x",
+                       LIBDEFLATE_VERSION_STRING, png_get_libpng_ver(NULL),
+                       LIBJPEG_TURBO_VERSION_NUMBER, (unsigned)WebPGetDecoderVersion());
 }
 
 static bool chunk_is_whole(png_const_bytep chunk, size_t room) {

@@ -33,6 +33,9 @@ picture image_decode(arena *memory, const buffer *file, int enough, size_t most_
  * later command replace it. The bytes depend on the pixels and the release of libdeflate alone. */
 buffer png_encode(arena *memory, const picture *image, bool is_marked);
 
+/* Those that a drawn picture's bytes may depend on. stb_image has no version to ask. */
+const char *image_library_versions(arena *memory);
+
 /* Whether a file is a PNG with all of its chunks intact. Nothing is decompressed. */
 bool png_is_whole(const buffer *file);
 

@@ -104,6 +104,9 @@ typedef struct model_reader {
 extern const model_reader fbx_reader, gltf_reader, blend_reader;
 extern const model_reader obj_reader, collada_reader, three_ds_reader, ply_reader, stl_reader;
 
+/* Whether one of the latter has given a file to assimp, in this process. */
+bool assimp_has_run(void);
+
 /* Fills a model whose first three fields are set, or reports why not. The format is told by the
  * contents, since a result must not depend on the file's name. A NUL must follow them. */
 bool model_read(model *result, const buffer *contents);

@@ -1,5 +1,6 @@
 /* Baked colliders as a designer and a game meet them. */
 #include <geos_c.h>
+#include <libdeflate.h>
 #include <stagedb/collision.h>
 #include <stagedb/pose.h>
 
@@ -133,11 +134,12 @@ START_TEST(a_ball_falls_once_the_fragments_under_it_are_gone) {
     ck_assert_float_eq_tol(game.state->position.z, 1 - 9.80665F / 2, 1e-3F);
 }
 
-START_TEST(the_importers_version_names_its_geometry_libraries) {
+START_TEST(the_importers_version_names_its_libraries) {
     const char *version =
         run_ok(test_memory, "%s --version", build_path(test_memory, "stagedb-import"));
     assert_contains(version, text_format(test_memory, " qhull %s ", hull_library_version()));
     assert_contains(version, text_format(test_memory, " geos %s", GEOSversion()));
+    assert_contains(version, " libdeflate " LIBDEFLATE_VERSION_STRING " ");
 }
 
 void add_tests(TCase *tests) {
@@ -149,5 +151,5 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_ball_rolls_over_the_cracks_without_a_bump, 0, COUNT_OF(FRACTURES));
     tcase_add_loop_test(tests, a_ball_falls_once_the_fragments_under_it_are_gone, 0,
                         COUNT_OF(FRACTURES));
-    tcase_add_test(tests, the_importers_version_names_its_geometry_libraries);
+    tcase_add_test(tests, the_importers_version_names_its_libraries);
 }

@@ -80,7 +80,14 @@ static void close_for_assimp(struct aiFileIO *files, struct aiFile *file) {
     (void)file;
 }
 
+static bool has_run;
+
+bool assimp_has_run(void) {
+    return has_run;
+}
+
 static const struct aiScene *import_scene(adapter *work) {
+    has_run = true;
     struct aiFileIO files = {open_for_assimp, close_for_assimp, (aiUserData)work};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
