@@ -284,7 +284,8 @@ static stagedb_status sync_once(pipeline *line, const sync_request *request, cat
     arena own_memory = {0};
     sync_state sync = {&own_memory, line, request, report, .store.lock = -1};
     sync.plan = (planner){&sync.store, &sync.folder, .project = &sync.project};
-    sync.out = (publisher){&sync.store, &report->stages, line->tell, .user = line->user};
+    sync.out = (publisher){&sync.store, &report->stages, line->tell, line->user,
+                           .saved_at = request->saved_at};
     report->has_yielded = false;
     run_steps(&sync, check, memory);
 

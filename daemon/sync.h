@@ -32,6 +32,7 @@ typedef struct sync_request {
     bool is_whole;    /* look at all of the folder instead, and see that no blob is missing */
     bool is_audit;    /* also hash the whole store, and take up every source again */
     bool retries;     /* also take up what failed through the machine's fault */
+    double saved_at;  /* by clock_seconds, if more files may be about to follow; or 0 */
 } sync_request;
 
 typedef struct sync_report {

@@ -1,19 +1,17 @@
 /* The cache of imports. */
 #include "store/cache.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/program/file.h"
-#include "base/program/path.h"
 
 enum {
-    /* Enough for a few branches, or for copies of a stage with other textures. */
-    RESULTS_KEPT = 16,
     MANIFEST_MOST_BYTES = 256 << 20,
 };
 
-/* A manifest that is missing, or torn by a power cut, only costs an import. */
+/* A manifest that is missing, or torn by a kill or a power cut, only costs an import. */
 import_results cache_get(const store *opened, arena *memory, content_hash key) {
     import_results results = {0};
     buffer contents = {0};
@@ -37,21 +35,19 @@ bool cache_has_files(store *opened, const import_result *result) {
 }
 
 static stagedb_status add_to_manifest(const store *opened, arena *memory, content_hash key,
-                                      const import_result *result, const char *folder,
-                                      stagedb_error *error) {
+                                      const import_result *result, stagedb_error *error) {
     import_results older = cache_get(opened, memory, key);
     buffer manifest = {0};
     import_result_encode(memory, result, &manifest);
     for (size_t i = 0; i < older.count && i + 1 < RESULTS_KEPT; i++) {
         import_result_encode(memory, &older.items[i], &manifest);
     }
-    const char *aside = path_join(memory, folder, "manifest");
     const char *path = store_path(opened, memory, STORE_MANIFESTS, key.text);
-    stagedb_status status = file_write(aside, manifest.bytes, manifest.size, error);
-    if (status == STAGEDB_OK && rename(aside, path) != 0) {
-        status = error_from_errno(error, path, "write it");
+    /* Only the holder of the lock reads it. A link of that name must not be written through. */
+    if (unlink(path) != 0 && errno != ENOENT) {
+        return error_from_errno(error, path, "write it");
     }
-    return status;
+    return file_write(path, manifest.bytes, manifest.size, error);
 }
 
 stagedb_status cache_put(store *opened, content_hash key, const import_result *result,
@@ -62,7 +58,7 @@ stagedb_status cache_put(store *opened, content_hash key, const import_result *r
     }
     arena scratch = {0};
     if (status == STAGEDB_OK) {
-        status = add_to_manifest(opened, &scratch, key, result, folder, error);
+        status = add_to_manifest(opened, &scratch, key, result, error);
     }
     arena_release(&scratch);
     return status;

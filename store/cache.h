@@ -7,6 +7,11 @@
 
 #include "store/store.h"
 
+enum {
+    /* Under one key: enough for a few branches, or for copies of a stage with other textures. */
+    RESULTS_KEPT = 16,
+};
+
 typedef ARRAY(import_result) import_results;
 
 /* Newest first. */

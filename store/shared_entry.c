@@ -12,10 +12,9 @@
 
 #include "base/program/map.h"
 #include "protocol/transfer.h"
-#include "store/layout.h"
+#include "store/cache.h"
 
 enum {
-    RESULTS_KEPT = 16,
     FIELD_TAG = 5 << 3 | 2, /* its number, and "bytes with a length" */
     MORE_DIGITS = 0x80,     /* a length has seven bits in a byte, the lowest first */
     DIGEST_DIGITS = 2 * crypto_hash_sha256_BYTES,

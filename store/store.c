@@ -292,11 +292,12 @@ bool store_keep(store *opened, const import_artifact *artifact) {
 
 stagedb_status store_take(store *opened, const char *folder, const import_artifact *artifact,
                           stagedb_error *error) {
+    const char *from = import_artifact_path(opened->memory, folder, artifact);
     /* A published file must not give way to a copy that is not yet on the disk. */
     if (store_keep(opened, artifact)) {
+        unlink(from);
         return STAGEDB_OK;
     }
-    const char *from = import_artifact_path(opened->memory, folder, artifact);
     const char *to = store_artifact_path(opened, opened->memory, artifact);
     if (rename(from, to) != 0) {
         return error_from_errno(error, to, "write it");
@@ -313,27 +314,27 @@ static stagedb_status flush_each(const store *opened, stagedb_error *error) {
     return status;
 }
 
-static stagedb_status flush_files(store *opened, stagedb_error *error) {
+bool store_flush(store *opened) {
     /* A flush of the whole file system waits for other programs' writes too, which a save must not.
      * But it costs less than one for each of many files. */
     const size_t most_flushed_singly = 16;
+    stagedb_error error;
     stagedb_status status = STAGEDB_OK;
     if (opened->unflushed.entries.count <= most_flushed_singly) {
-        status = flush_each(opened, error);
+        status = flush_each(opened, &error);
     } else if (syncfs(opened->lock) != 0) {
-        status = error_from_errno(error, opened->path, "write to the store");
+        status = error_from_errno(&error, opened->path, "write to the store");
     }
     if (opened->unflushed.entries.count > 0) {
         store_accept_folders(opened);
     }
     opened->unflushed = (map){0};
-    return status;
+    return store_accept(opened, status, &error);
 }
 
 bool store_commit(store *opened) {
     stagedb_error error;
-    if (opened->failure.status != STAGEDB_OK ||
-        !store_accept(opened, flush_files(opened, &error), &error) ||
+    if (opened->failure.status != STAGEDB_OK || !store_flush(opened) ||
         !accept_from_catalog(opened, database_commit(opened->db, &error), &error)) {
         return false;
     }

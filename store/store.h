@@ -71,8 +71,11 @@ bool store_keep(store *opened, const import_artifact *artifact);
 stagedb_status store_take(store *opened, const char *folder, const import_artifact *artifact,
                           stagedb_error *error);
 
-/* Puts the taken files and their names on the disk, then commits, and begins the next
- * transaction. That order is what makes a stage whole or absent after any crash. */
+/* Puts the taken files and their names on the disk. */
+bool store_flush(store *opened);
+
+/* Flushes, then commits, and begins the next transaction. That order is what makes a stage whole or
+ * absent after any crash. */
 bool store_commit(store *opened);
 
 /* Says that the changes to the store's folders so far were this writer's own. */

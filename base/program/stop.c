@@ -1,6 +1,7 @@
 /* Stopping in good order when asked to by a signal. */
 #include "base/program/stop.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -40,7 +41,7 @@ void stop_by_signal(void) {
 }
 
 void pause_seconds(double seconds) {
-    if (!stop_requested()) {
-        poll(NULL, 0, (int)(seconds * 1000));
+    if (seconds > 0 && !stop_requested()) {
+        poll(NULL, 0, (int)ceil(seconds * 1000));
     }
 }

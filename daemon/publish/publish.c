@@ -3,6 +3,7 @@
 
 #include "base/program/clock.h"
 #include "base/program/path.h"
+#include "base/program/stop.h"
 #include "daemon/plan/inputs.h"
 #include "daemon/plan/plan.h"
 #include "daemon/publish/content.h"
@@ -12,6 +13,21 @@
 #include "store/gc.h"
 
 static const double COMMIT_SECONDS = 0.25;
+
+/* How long after a model its config may come, for the two to give one update. What is new or has
+ * failed gets longer, since it would show for a moment under the wrong id, or as stale. */
+static const double UPDATE_DELAY_SECONDS = 0.018;
+static const double NEWS_DELAY_SECONDS = 0.06;
+
+/* Waits out what the import has left of that time, and spends it on the flush. */
+static bool is_ready(publisher *out, work *item) {
+    bool is_update = item->problems.error_count == 0 && stage_exists(out->store->db, item->id);
+    double until = out->saved_at + (is_update ? UPDATE_DELAY_SECONDS : NEWS_DELAY_SECONDS);
+    if (clock_seconds() < until && store_flush(out->store)) {
+        pause_seconds(until - clock_seconds());
+    }
+    return work_confirm_settled(item);
+}
 
 static void tell_courses(publisher *out, const char *id) {
     ledger_touch(out->store->db, topic_of_stage(out->store->memory, id));
@@ -61,7 +77,7 @@ static void retire(publisher *out, const work *item) {
 }
 
 void publish_problems(publisher *out, work *item) {
-    if (!work_confirm_settled(item)) {
+    if (!is_ready(out, item)) {
         return;
     }
     if (work_holds_its_id(item)) {
@@ -108,7 +124,7 @@ static bool open_blob(publisher *out, work *item, const import_result *result,
 }
 
 static void put_stage(publisher *out, work *item, stage_content *content) {
-    if (!work_confirm_settled(item)) {
+    if (!is_ready(out, item)) {
         return;
     }
     gc_start_grace(out->store, item->id);

@@ -11,12 +11,13 @@ typedef struct publish_counts {
     size_t removed;
 } publish_counts;
 
-/* Start one with its first four fields. */
+/* Start one with its first five fields. */
 typedef struct publisher {
     store *store;
     publish_counts *counts;
     event_handler *tell; /* called once a change is committed */
     void *user;
+    double saved_at; /* see sync_request */
 
     ARRAY(sync_event) events; /* waiting for their commit */
     double last_commit;

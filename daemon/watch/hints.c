@@ -49,6 +49,10 @@ void hints_add_if_absent(hints *held, const char *path, double quiet_seconds) {
     find_or_add(held, path, clock_seconds() + quiet_seconds);
 }
 
+void hints_add_beside(hints *held, const char *path, double quiet_seconds) {
+    hints_add_if_absent(held, path, find_or_add_group(held, path)->count > 0 ? 0 : quiet_seconds);
+}
+
 void hints_add_everything(hints *held, double seconds) {
     double due = clock_seconds() + seconds;
     hint *everything = find_or_add(held, "", due);

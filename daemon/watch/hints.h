@@ -17,6 +17,9 @@ void hints_add(hints *held, const char *path, double quiet_seconds);
 /* Likewise, but never puts off a path that is already held. */
 void hints_add_if_absent(hints *held, const char *path, double quiet_seconds);
 
+/* Likewise, nor any other path of its topic. */
+void hints_add_beside(hints *held, const char *path, double quiet_seconds);
+
 /* Asks for a look at the whole folder, in this many seconds at the latest. */
 void hints_add_everything(hints *held, double seconds);
 

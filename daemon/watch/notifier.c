@@ -20,7 +20,8 @@
 #include "daemon/scan/walk.h"
 #include "sql/disk.h"
 
-/* After a save, long enough for an exporter to go on to the config. */
+/* After a save, long enough for an exporter to go on to its next file. A model is imported during
+ * that wait instead, which is the publisher's. */
 static const double AFTER_SAVE_SECONDS = 0.04;
 /* git, unzip and vim delete a file and then create it. A link is created and never closed. */
 static const double AFTER_DELETE_SECONDS = 0.3;
@@ -131,7 +132,7 @@ static bool is_unfinished_by_other_user(const notifier *events, const char *path
 
 static void take_file_event(notifier *events, const char *path, uint32_t mask) {
     if (mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) {
-        hints_add(events->held, path, AFTER_SAVE_SECONDS);
+        hints_add(events->held, path, name_role_of(path) == NAME_MODEL ? 0 : AFTER_SAVE_SECONDS);
     } else if (is_unfinished_by_other_user(events, path, mask)) {
         hints_add(events->held, path, ABANDONED_SECONDS);
     } else if (mask & IN_MODIFY) {

@@ -113,7 +113,7 @@ static void schedule_retry(watcher *state, bool has_retried) {
 static void schedule_next(watcher *state, const sync_request *request, const sync_report *report,
                           stagedb_status status) {
     for (size_t i = 0; i < report->unsettled.count; i++) {
-        hints_add_if_absent(&state->held, report->unsettled.items[i], UNSETTLED_SECONDS);
+        hints_add_beside(&state->held, report->unsettled.items[i], UNSETTLED_SECONDS);
     }
     if (status != STAGEDB_OK || report->should_retry) {
         schedule_retry(state, request->retries);
@@ -151,6 +151,7 @@ static bool keep_daemon_lock(watcher *state) {
 /* False if the daemon cannot go on. */
 static bool sync_scopes(watcher *state, arena *memory, text_list scopes) {
     sync_request request = {.scopes = scopes, .retries = clock_seconds() >= state->next_retry};
+    request.saved_at = clock_seconds();
     request.is_whole = !state->log.is_ready || asks_for_everything(&scopes);
     if (request.is_whole && state->events.is_outdated) {
         renew_watches(state);

@@ -61,32 +61,38 @@ static stagedb_status start_importer(const importers *pool, arena *memory, bool 
     return child_start(&options, process, error);
 }
 
-static void end_warm(importers *pool) {
-    child_stop(&pool->warm, 0);
-    pool->warm = (child){0};
+static int64_t stamp_of_programs(const importers *pool, bool with_blender) {
+    return pool->program_stamp ^ (with_blender ? pool->blender.stamp : 0);
+}
+
+static void end_warm(importer_kind *kind) {
+    child_stop(&kind->warm, 0);
+    kind->warm = (child){0};
 }
 
 /* Whether the warm one is alive, and runs the programs that a new one would. Ends it if not. */
-static bool check_warm(importers *pool, arena *memory) {
-    pool->warm.deadline = INFINITY;
-    if (pool->warm.id != 0 && (pool->warm_stamp != (pool->program_stamp ^ pool->blender.stamp) ||
-                               child_collect(memory, &pool->warm))) {
-        end_warm(pool);
+static bool check_warm(importers *pool, arena *memory, bool with_blender) {
+    importer_kind *kind = &pool->kinds[with_blender];
+    kind->warm.deadline = INFINITY;
+    if (kind->warm.id != 0 && (kind->warm_stamp != stamp_of_programs(pool, with_blender) ||
+                               child_collect(memory, &kind->warm))) {
+        end_warm(kind);
     }
-    return pool->warm.id != 0;
+    return kind->warm.id != 0;
 }
 
 stagedb_status importers_take(importers *pool, arena *memory, bool with_blender, double seconds,
                               child **process, stagedb_error *error) {
-    if (pool->idle[with_blender].count > 0) {
-        *process = pool->idle[with_blender].items[--pool->idle[with_blender].count];
+    importer_kind *kind = &pool->kinds[with_blender];
+    if (kind->idle.count > 0) {
+        *process = kind->idle.items[--kind->idle.count];
         return STAGEDB_OK;
     }
     stagedb_status status = STAGEDB_OK;
     *process = ARENA_NEW(memory, child, 1);
-    if (with_blender && check_warm(pool, memory)) {
-        **process = pool->warm;
-        pool->warm = (child){0};
+    if (check_warm(pool, memory, with_blender)) {
+        **process = kind->warm;
+        kind->warm = (child){0};
     } else {
         status = start_importer(pool, memory, with_blender, *process, error);
     }
@@ -95,39 +101,49 @@ stagedb_status importers_take(importers *pool, arena *memory, bool with_blender,
 }
 
 void importers_give_back(importers *pool, arena *memory, bool with_blender, child *process) {
-    ARRAY_PUSH(memory, &pool->idle[with_blender], process);
+    ARRAY_PUSH(memory, &pool->kinds[with_blender].idle, process);
 }
 
-/* Blender takes a second to start, which is more than all the rest of the way to the game. */
-static void keep_one_warm(importers *pool) {
+/* Starting one takes longer than all the rest of the way from a save to the game. */
+static void keep_one_warm(importers *pool, bool with_blender) {
     arena scratch = {0};
-    bool is_wanted = pool->stays_warm && pool->blender.is_used && blender_is_usable(&pool->blender);
+    importer_kind *kind = &pool->kinds[with_blender];
+    bool is_wanted =
+        pool->stays_warm &&
+        (!with_blender || (pool->blender.is_used && blender_is_usable(&pool->blender)));
     /* One that has just answered is ready, which one that stood in for it may not be yet. */
-    if (!is_wanted || pool->idle[true].count > 0) {
-        end_warm(pool);
+    if (!is_wanted || kind->idle.count > 0) {
+        end_warm(kind);
     }
-    if (is_wanted && !check_warm(pool, &scratch)) {
-        child *process = NULL;
-        if (importers_take(pool, &scratch, true, 0, &process, NULL) == STAGEDB_OK) {
-            pool->warm = *process;
-            pool->warm.unsent = pool->warm.output = (buffer){0};
-            pool->warm_stamp = pool->program_stamp ^ pool->blender.stamp;
-        }
+    child *process = NULL;
+    if (is_wanted && !check_warm(pool, &scratch, with_blender) &&
+        importers_take(pool, &scratch, with_blender, 0, &process, NULL) == STAGEDB_OK) {
+        kind->warm = *process;
+        kind->warm.unsent = kind->warm.output = (buffer){0};
+        kind->warm_stamp = stamp_of_programs(pool, with_blender);
     }
     arena_release(&scratch);
 }
 
-void importers_dismiss(importers *pool) {
+static void dismiss_kind(importers *pool, bool with_blender) {
     const double seconds_to_end = 1;
+    importer_kind *kind = &pool->kinds[with_blender];
+    keep_one_warm(pool, with_blender);
+    for (size_t i = 0; i < kind->idle.count; i++) {
+        child_stop(kind->idle.items[i], seconds_to_end);
+    }
+    memset(&kind->idle, 0, sizeof kind->idle);
+}
+
+void importers_dismiss(importers *pool) {
     child_stop(&pool->question, 0);
     pool->question = (child){0};
-    keep_one_warm(pool);
-    for (size_t kind = 0; kind < COUNT_OF(pool->idle); kind++) {
-        for (size_t i = 0; i < pool->idle[kind].count; i++) {
-            child_stop(pool->idle[kind].items[i], seconds_to_end);
-        }
+    dismiss_kind(pool, false);
+    dismiss_kind(pool, true);
+    for (size_t i = 0; i < pool->spare_folders.count; i++) {
+        rmdir(pool->spare_folders.items[i]);
     }
-    memset(pool->idle, 0, sizeof pool->idle);
+    pool->spare_folders = (text_list){0};
 }
 
 void importers_park(importers *pool, parked_import import) {
@@ -164,5 +180,6 @@ void importers_clear_parked(importers *pool) {
 
 void importers_close(importers *pool) {
     importers_clear_parked(pool);
-    end_warm(pool);
+    end_warm(&pool->kinds[false]);
+    end_warm(&pool->kinds[true]);
 }

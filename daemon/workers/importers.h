@@ -17,6 +17,12 @@ typedef struct parked_import {
     uint64_t side_file_changes;
 } parked_import;
 
+typedef struct importer_kind {
+    ARRAY(child *) idle; /* in the memory of one sync */
+    child warm;          /* kept between syncs */
+    int64_t warm_stamp;  /* of the programs that it runs */
+} importer_kind;
+
 /* Zeroed, it has none. */
 typedef struct importers {
     content_hash version;
@@ -25,11 +31,11 @@ typedef struct importers {
     uint64_t side_file_changes; /* counts the touches of TOPIC_SIDE_FILES */
 
     blender_install blender;
-    bool stays_warm; /* keeps an importer with its Blender between syncs, while a stage uses that */
-    child warm;
-    int64_t warm_stamp; /* of the two programs that it runs */
+    bool stays_warm;
+    importer_kind kinds[2];  /* without and with Blender */
+    text_list spare_folders; /* for output, and empty; in the memory of one sync */
+    uint64_t folders_made;
 
-    ARRAY(child *) idle[2]; /* without and with Blender, in the memory of one sync */
     arena parking;
     ARRAY(parked_import) parked;
 } importers;
@@ -44,7 +50,8 @@ stagedb_status importers_take(importers *pool, arena *memory, bool with_blender,
                               child **process, stagedb_error *error);
 void importers_give_back(importers *pool, arena *memory, bool with_blender, child *process);
 
-/* Ends those that are idle, but for a warm one. Call it at the end of each sync. */
+/* Ends those that are idle. With `stays_warm` it keeps or starts one, and another with Blender
+ * while a stage uses that. Call it at the end of each sync. */
 void importers_dismiss(importers *pool);
 
 void importers_park(importers *pool, parked_import import);

@@ -47,19 +47,42 @@ static buffer encode_request(const import_job *job) {
     return encoded;
 }
 
+/* Making and removing a folder would be a tenth of a small stage's time. False sets errno. */
+static bool take_folder(import_job *job) {
+    importers *pool = job->pool;
+    const store *opened = job->out->store;
+    if (pool->spare_folders.count > 0) {
+        job->folder = pool->spare_folders.items[--pool->spare_folders.count];
+        return true;
+    }
+    /* Another process's parked importer may be at work on the same key. */
+    const char *name = text_format(opened->memory, "%s.%ld-%" PRIu64, job->key.text, (long)getpid(),
+                                   pool->folders_made++);
+    job->folder = store_path(opened, opened->memory, STORE_INCOMING, name);
+    /* Not with its parents: if the stage folder has just been moved away, it must not reappear. */
+    return mkdir(job->folder, 0777) == 0;
+}
+
+static void give_back_folder(const import_job *job) {
+    arena scratch = {0};
+    text_list names;
+    if (folder_list(&scratch, job->folder, &names, NULL) == STAGEDB_OK && names.count == 0) {
+        ARRAY_PUSH(job->out->store->memory, &job->pool->spare_folders, job->folder);
+    } else {
+        folder_remove(job->folder, NULL);
+    }
+    arena_release(&scratch);
+}
+
 import_job *job_start(importers *pool, publisher *out, work *item) {
     arena *memory = out->store->memory;
     import_job *job = ARENA_NEW(memory, import_job, 1);
     *job = (import_job){pool, out, item, item->input_key, .last_check = clock_seconds()};
     job->side_file_changes = pool->side_file_changes;
-    /* Another process's parked importer may be at work on the same key. */
-    const char *name = text_format(memory, "%s.%ld", job->key.text, (long)getpid());
-    job->folder = store_path(out->store, memory, STORE_INCOMING, name);
     double seconds = item->project->config.limits.import_seconds;
     stagedb_error error;
-    /* Not with its parents: if the stage folder has just been moved away, it must not reappear. */
     stagedb_status status =
-        mkdir(job->folder, 0777) == 0
+        take_folder(job)
             ? importers_take(pool, memory, item->uses_blender, seconds, &job->process, &error)
             : error_from_errno(&error, job->folder, "write to the store");
     if (status != STAGEDB_OK) {
@@ -252,7 +275,7 @@ void job_finish(import_job *job) {
             publish_problems(job->out, item);
         }
     }
-    folder_remove(job->folder, NULL);
+    give_back_folder(job);
 }
 
 void job_abandon(import_job *job) {

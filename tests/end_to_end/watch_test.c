@@ -7,6 +7,7 @@
 
 #include <stagedb/catalog.h>
 
+#include "base/program/clock.h"
 #include "tests/end_to_end/shorthand.h"
 
 /* Ends a test: the only event that is left to come is that of one more stage. */
@@ -202,6 +203,54 @@ START_TEST(a_config_waits_for_the_model_that_follows_it) {
 }
 END_TEST
 
+START_TEST(a_config_that_comes_during_the_import_gives_no_second_update) {
+    fbx_write_floor("stages/a.fbx", 2, 1);
+    install_wrapped_importer(test_memory, "[ ! -e a.yaml ] || mv a.yaml stages");
+    test_daemon daemon = daemon_launch(test_memory, "exec tools/stagedb watch stages --json");
+    daemon_await(&daemon, "ready");
+    write_text("a.yaml", "name: Saved together\n");
+    fbx_write_floor("stages/a.fbx", 2, 2);
+    daemon_expect(&daemon, "updated a");
+    assert_stages("a=a.yaml");
+    ck_assert_float_eq(floor_height(STORE, "a"), 2);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+static const struct {
+    const char *path, *event;
+    double seconds;
+} delays[] = {{"stages/a.fbx", "updated a", 0.018}, {"stages/b.fbx", "added b", 0.06}};
+
+/* A busy machine can only make it later. */
+START_TEST(however_quick_its_import_a_model_leaves_its_config_time_to_follow) {
+    test_daemon daemon = watch_one_stage("stages");
+    double start = clock_seconds();
+    ck_assert_int_eq(rename("new/a.fbx", delays[_i].path), 0);
+    daemon_expect(&daemon, delays[_i].event);
+    ck_assert_double_ge(clock_seconds() - start, delays[_i].seconds);
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
+static long only_child(long parent) {
+    return strtol(run_ok(test_memory, "cat /proc/%ld/task/%ld/children", parent, parent), NULL, 10);
+}
+
+START_TEST(the_end_of_an_idle_importer_or_its_worker_fails_no_stage) {
+    test_daemon daemon = watch_one_stage("stages");
+    long importer = only_child(daemon.id);
+    long victim = _i == 0 ? importer : only_child(importer);
+    ck_assert_int_gt(victim, 0);
+    ck_assert_int_eq(kill((pid_t)victim, SIGKILL), 0);
+    await_command(test_memory,
+                  text_format(test_memory, "! grep -qs '^State:.[^Z]' /proc/%ld/status", victim));
+    SHELL("cp new/a.fbx stages");
+    daemon_expect(&daemon, "updated a");
+    expect_nothing_else(&daemon);
+}
+END_TEST
+
 START_TEST(a_long_pause_in_another_users_copy_is_waited_out) {
     fbx_write_floor("whole.fbx", 200, 2);
     buffer model = read_bytes(test_memory, "whole.fbx");
@@ -270,6 +319,10 @@ void add_tests(TCase *tests) {
                         COUNT_OF(overtaken));
     tcase_add_loop_test(tests, what_the_store_loses_is_made_again, 0, COUNT_OF(losses));
     tcase_add_test(tests, a_config_waits_for_the_model_that_follows_it);
+    tcase_add_test(tests, a_config_that_comes_during_the_import_gives_no_second_update);
+    tcase_add_loop_test(tests, however_quick_its_import_a_model_leaves_its_config_time_to_follow, 0,
+                        COUNT_OF(delays));
+    tcase_add_loop_test(tests, the_end_of_an_idle_importer_or_its_worker_fails_no_stage, 0, 2);
     tcase_add_test(tests, a_long_pause_in_another_users_copy_is_waited_out);
     tcase_add_loop_test(tests, a_game_follows_a_catalog_whose_log_was_deleted, 0, 3);
 }
