@@ -59,13 +59,15 @@ START_TEST(stores_packs_and_replays_give_the_same_answers) {
 END_TEST
 
 static void check_building(void) {
+    const char *stored = stages_in(test_memory, "store");
+    assert_contains(stored, "wedge=wedge.yaml(stale)");
     run_result built = run(test_memory, "stagedb -C stages --store store build");
     assert_contains(built.output, " 0 removed, 1 failed");
     assert_lacks(built.errors, "damaged");
-    ck_assert_str_eq(stages_in(test_memory, "store"), "lift=lift.yaml wedge=wedge.yaml(stale)");
+    ck_assert_str_eq(stages_in(test_memory, "store"), stored);
     SHELL(
         "stagedb --store store verify && stagedb --store store export wedge --parts -o wedge.obj");
-    SHELL("stagedb --store store replay --strict lift.replay");
+    SHELL("stagedb --store store replay --strict ./*.replay");
 }
 
 START_TEST(building_into_an_old_store_loses_nothing) {
