@@ -4,8 +4,9 @@
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/bench/*_bench.c)))
 $(call needs,bench,sqlite3 libbullet-dev)
 
-# Real levels: a folder of FBX files. Without one the benchmarks make their own.
-export STAGEDB_LEVELS ?= $(abspath $(wildcard ../shared/corpus/levels))
+# A folder of real levels. Without one the benchmarks make their own.
+override STAGEDB_LEVELS := $(abspath $(STAGEDB_LEVELS))
+export STAGEDB_LEVELS
 
 $(BUILD)/tests/bench/%_bench: $(call objects,tests/bench/%_bench.c) $(TEST_ARCHIVES)
 	$(link_test)

@@ -1,5 +1,6 @@
 # make install      into PREFIX, below DESTDIR if that is set; `make uninstall` takes it out again
 # make dist         a tarball in build/, of the last commit or, outside git, of the tree
+# make freeze       keeps what users can store with this release, in tests/releases/
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -21,14 +22,18 @@ $(BUILD)/stagedb.1: $(BUILD)/stagedb
 all: $(BUILD)/stagedb.1
 
 from_libdir = $(shell realpath -ms --relative-to='$(LIBDIR)' '$(1)')
-FILL_TEMPLATE = sed $(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR VERSION ABI_VERSION, \
-	-e 's|@$(name)@|$($(name))|g') -e 's|@LIBDIR_TO_BINDIR@|$(call from_libdir,$(BINDIR))|' \
-	-e 's|@LIBDIR_TO_INCLUDEDIR@|$(call from_libdir,$(INCLUDEDIR))|'
+LIBDIR_TO_BINDIR = $(call from_libdir,$(BINDIR))
+LIBDIR_TO_INCLUDEDIR = $(call from_libdir,$(INCLUDEDIR))
+
+# A template's @WORD@ becomes the variable WORD or, in one for each library, WORD_LIBRARY.
+fill_template = sed $(foreach word,PREFIX BINDIR LIBDIR INCLUDEDIR VERSION ABI_VERSION \
+	LIBDIR_TO_BINDIR LIBDIR_TO_INCLUDEDIR,-e 's|@$(word)@|$($(word))|g') -e 's|@NAME@|$(1)|' \
+	$(foreach word,ABOUT NEEDS,-e 's|@$(word)@|$($(word)_$(1))|')
 
 # Each of these takes a source and where it goes.
 install_program = $(Q)install -D -m 755 $(1) '$(DESTDIR)$(2)'
 install_file = $(Q)install -D -m 644 $(1) '$(DESTDIR)$(2)'
-install_template = $(Q)$(FILL_TEMPLATE) $(1) | install -D -m 644 /dev/stdin '$(DESTDIR)$(2)'
+install_template = $(Q)$(call fill_template,$(3)) $(1) | install -D -m 644 /dev/stdin '$(DESTDIR)$(2)'
 install_link = $(Q)ln -sf $(1) '$(DESTDIR)$(2)'
 uninstall_program = $(Q)rm -f '$(DESTDIR)$(2)'
 uninstall_file = $(uninstall_program)
@@ -47,7 +52,7 @@ $(call $(1)_file,$(BUILD)/lib$(2).a,$(LIBDIR)/lib$(2).a)
 $(call $(1)_program,$(BUILD)/lib$(2).so.$(VERSION),$(LIBDIR)/lib$(2).so.$(VERSION))
 $(call $(1)_link,lib$(2).so.$(VERSION),$(LIBDIR)/lib$(2).so.$(ABI_VERSION))
 $(call $(1)_link,lib$(2).so.$(ABI_VERSION),$(LIBDIR)/lib$(2).so)
-$(call $(1)_template,packaging/$(2).pc.in,$(LIBDIR)/pkgconfig/$(2).pc)
+$(call $(1)_template,packaging/library.pc.in,$(LIBDIR)/pkgconfig/$(2).pc,$(2))
 endef
 
 define steps
@@ -72,7 +77,7 @@ OWN_FOLDERS = $(INCLUDEDIR)/stagedb $(LIBDIR)/cmake/stagedb $(DATADIR)/stagedb $
 # to the package manager, and only root may write it.
 REFRESH_LOADER = $(if $(filter /usr/%,$(DESTDIR)$(LIBDIR)),[ "$$(id -u)" != 0 ] || /sbin/ldconfig,true)
 
-.PHONY: install uninstall dist
+.PHONY: install uninstall dist freeze
 install: $(PROGRAMS) libraries $(BUILD)/stagedb.1 $(ADDON_ZIP)
 	@echo "install into $(DESTDIR)$(PREFIX)"
 	$(call steps,install)
@@ -88,6 +93,10 @@ dist:
 		tar -czf $(DIST_TARBALL) --sort=name --owner=0 --group=0 --exclude=./build \
 		--exclude=.stagedb --transform='s|^\.|$(DIST_NAME)|S' .)
 	@echo "wrote $(DIST_TARBALL)"
+
+$(call needs,freeze,abigail-tools)
+freeze: all
+	$(Q)scripts/freeze-release
 
 # A sanitizer's libraries are not what is shipped, and do not link without its flags.
 .PHONY: test-install

@@ -11,6 +11,9 @@ OBJECTS_stagedb-script := $(call objects,$(LIBRARY_BASE_SOURCES) $(SCRIPT_SOURCE
 NEEDS_stagedb-runtime := -lm
 NEEDS_stagedb-script := -lm
 NEEDS_stagedb := -lsqlite3 -lutf8proc -lm
+ABOUT_stagedb-runtime := Open game stages and collide with them, without the catalog
+ABOUT_stagedb-script := Run the Lua scripts of game stages; link it beside stagedb or stagedb-runtime
+ABOUT_stagedb := Query a catalog of game stages, open them and collide with them
 
 STATIC_LIBRARIES := $(LIBRARY_NAMES:%=$(BUILD)/lib%.a)
 SHARED_LIBRARIES := $(LIBRARY_NAMES:%=$(BUILD)/lib%.so)

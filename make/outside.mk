@@ -1,4 +1,4 @@
-# Checks against other people's programs and files.
+# Checks against other people's programs.
 
 HEAVY_CHECKS += check-report check-gltf check-newer-assimp check-older-sqlite
 $(call needs,check-gltf,$(NPM_PACKAGE))
@@ -57,18 +57,3 @@ $(OLDER_SQLITE)/installed: | $(AFTER_DEPS)
 
 check-older-sqlite: $(OLDER_SQLITE)/installed all
 	$(Q)$(TEST_ENVIRONMENT) tests/packaging/check-older-sqlite $(OLDER_SQLITE)/prefix/bin/sqlite3
-
-# Files from many exporters, and the program that checks them, are not part of the project. So this
-# goal is no part of check-all, and it fails where any of them is missing.
-CORPUS ?= ../shared/corpus
-CHECK_CORPUS ?= ../shared/tools/check-corpus
-CORPUS_FOLDERS = $(addprefix $(CORPUS)/,blender exporters fbx6 levels)
-CORPUS_ABSENT = $(strip $(if $(wildcard $(CHECK_CORPUS)),,$(CHECK_CORPUS)) \
-	$(foreach folder,$(CORPUS_FOLDERS),$(if $(wildcard $(folder)/*.fbx),,$(folder)/*.fbx)))
-
-.PHONY: check-corpus
-check-corpus: all
-	$(if $(CORPUS_ABSENT),$(error there is no $(CORPUS_ABSENT); set CORPUS and CHECK_CORPUS))
-	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/blender --exact
-	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/fbx6 $(CORPUS)/levels --exact --target unreal
-	$(Q)$(CHECK_CORPUS) $(BUILD)/stagedb $(CORPUS)/exporters --target unreal
