@@ -42,8 +42,8 @@ static void read_clocks(blob_reader *reader, stagedb_stage *stage) {
     for (uint32_t i = 0; i < reader->counts[BLOB_CLOCKS]; i++) {
         read_clock(reader, stage, &stored[i]);
     }
-    for (uint32_t i = 0; i < stage->object_count; i++) {
-        const stage_object *object = &stage->objects[i];
+    for (uint32_t i = 0; i < stage->animated_count; i++) {
+        const stage_object *object = &stage->objects[stage->animated[i]];
         double seconds = object->record.duration / object->pace;
         stage->info.duration = seconds > stage->info.duration ? seconds : stage->info.duration;
     }
@@ -127,35 +127,16 @@ static void read_action(blob_reader *reader, stagedb_stage *stage, uint32_t inde
                  "an action names no object");
 }
 
-/* Fills in each object's `tree_size`. A parent's index is lower than its children's. */
-static void measure_trees(stagedb_stage *stage) {
-    for (uint32_t i = stage->object_count; i-- > 0;) {
-        stage_object *object = &stage->objects[i];
-        object->tree_size++;
-        if (object->record.parent != STAGEDB_NONE) {
-            stage->objects[object->record.parent].tree_size += object->tree_size;
-        }
+static void note_action(stagedb_stage *stage, const stagedb_action *action) {
+    stage_count_object(stage, action->object);
+    stage_count_object(stage, action->target);
+    if (action_is_for_clock(action->kind)) {
+        stage->objects[action->target].is_timed = true;
     }
-}
-
-static void note_targets(blob_reader *reader, stagedb_stage *stage) {
-    uint64_t reach = 0;
-    for (uint32_t i = 0; i < stage->info.action_count; i++) {
-        const stagedb_action *action = &stage->actions[i];
-        stage->objects[action->object].counts = true;
-        if (action->target != STAGEDB_NONE) {
-            stage_object *target = &stage->objects[action->target];
-            target->counts = true;
-            target->is_timed = target->is_timed || action_is_for_clock(action->kind);
-            reach += action_changes_stage(action->kind) ? target->tree_size : 0;
-        }
-    }
-    blob_require(reader, reach <= BLOB_MOST_REACH, "its actions reach too many objects");
 }
 
 static bool read_actions(blob_reader *reader, stagedb_stage *stage) {
     uint32_t count = reader->counts[BLOB_ACTIONS];
-    measure_trees(stage);
     if (count == 0 ||
         !blob_require(reader, count <= BLOB_MOST_ACTIONS, "it has too many actions")) {
         return true;
@@ -169,43 +150,15 @@ static bool read_actions(blob_reader *reader, stagedb_stage *stage) {
     }
     if (reader->fault == NULL && !reader->needs_newer) {
         stage->info.action_count = count;
-        note_targets(reader, stage);
+        for (uint32_t i = 0; i < count; i++) {
+            note_action(stage, &stage->actions[i]);
+        }
     }
     return true;
 }
 
-/* Of those that cover equally many triangles, the first. */
-static uint32_t main_material(const stagedb_mesh *mesh) {
-    stagedb_mesh_group best = {.material = STAGEDB_NONE};
-    for (uint32_t i = 0; i < mesh->group_count; i++) {
-        best = mesh->groups[i].triangle_count > best.triangle_count ? mesh->groups[i] : best;
-    }
-    return best.material;
-}
-
-/* A hull has no materials of its own. Instances share a mesh, so each is looked at once. */
-static bool find_hull_materials(stagedb_stage *stage) {
-    uint32_t *mains = NULL;
-    for (uint32_t i = 0; i < stage->object_count; i++) {
-        const stagedb_object *record = &stage->objects[i].record;
-        if (record->collider <= STAGEDB_COLLIDER_MESH || record->mesh == STAGEDB_NONE) {
-            continue;
-        }
-        if (mains == NULL) {
-            mains = arena_try_allocate(&stage->memory, stage->info.mesh_count, sizeof *mains);
-            if (mains == NULL) {
-                return false;
-            }
-            for (uint32_t mesh = 0; mesh < stage->info.mesh_count; mesh++) {
-                mains[mesh] = main_material(&stage->meshes[mesh]);
-            }
-        }
-        stage->objects[i].hull_material = mains[record->mesh];
-    }
-    return true;
-}
-
-static void find_what_counts(stagedb_stage *stage) {
+/* An action on the clock of an object without keys is for all below it that have them. */
+static void find_what_is_timed(stagedb_stage *stage) {
     bool is_scripted = stage->info.script.source != NULL;
     for (uint32_t i = 0; i < stage->object_count; i++) {
         stage_object *object = &stage->objects[i];
@@ -216,18 +169,31 @@ static void find_what_counts(stagedb_stage *stage) {
             (object->is_timed && !has_keys) || (parent != NULL && parent->is_in_timed_group);
         object->is_timed = has_keys && (object->is_timed || object->is_in_timed_group ||
                                         is_scripted || !motion_is_plain(&object->record.motion));
-        object->counts = object->counts || is_scripted || object_takes_part(object) ||
-                         (has_keys && object->is_in_timed_group);
-    }
-    for (uint32_t i = stage->object_count; i-- > 0;) {
-        const stage_object *object = &stage->objects[i];
-        if (object->counts && object->record.parent != STAGEDB_NONE) {
-            stage->objects[object->record.parent].counts = true;
+        if (has_keys && object->is_in_timed_group) {
+            stage_count_object(stage, i);
         }
     }
-    for (uint32_t i = 0, next = 0; i < stage->object_count; i++) {
-        stage->objects[i].rank = stage->objects[i].counts ? next++ : STAGEDB_NONE;
+}
+
+/* Backwards, since a parent's index is lower than its children's. */
+static void find_ranks_and_sizes(stagedb_stage *stage) {
+    uint32_t rank = stage->counting_count;
+    for (uint32_t i = stage->object_count; i-- > 0;) {
+        stage_object *object = &stage->objects[i];
+        object->rank = object->counts ? --rank : STAGEDB_NONE;
+        if (object->record.parent != STAGEDB_NONE) {
+            stage->objects[object->record.parent].tree_size += object->tree_size;
+        }
     }
+}
+
+static void check_reach(blob_reader *reader, const stagedb_stage *stage) {
+    uint64_t reach = 0;
+    for (uint32_t i = 0; i < stage->info.action_count; i++) {
+        const stagedb_action *action = &stage->actions[i];
+        reach += action_changes_stage(action->kind) ? stage->objects[action->target].tree_size : 0;
+    }
+    blob_require(reader, reach <= BLOB_MOST_REACH, "its actions reach too many objects");
 }
 
 static bool has_mechanics(const blob_reader *reader, const stagedb_stage *stage) {
@@ -248,20 +214,18 @@ bool stage_read_mechanics(blob_reader *reader, stagedb_stage *stage) {
     if (reader->fault != NULL || reader->needs_newer) {
         return true;
     }
-    for (uint32_t i = 0; i < stage->object_count; i++) {
-        stage->objects[i].hull_material = STAGEDB_NONE;
-        stage->objects[i].record.motion.playing = true;
-        stage->objects[i].pace = 1;
-    }
     read_ball(reader, stage);
     read_clocks(reader, stage);
-    if (!read_surfaces(reader, stage) || !read_actions(reader, stage) ||
-        !find_hull_materials(stage)) {
+    if (!read_surfaces(reader, stage) || !read_actions(reader, stage)) {
         return false;
     }
-    find_what_counts(stage);
-    stage->has_mechanics =
-        reader->fault == NULL && (reader->counts[BLOB_SCRIPT] > 0 || has_mechanics(reader, stage));
+    const uint32_t *counts = reader->counts;
+    if (counts[BLOB_CLOCKS] > 0 || counts[BLOB_ACTIONS] > 0 || counts[BLOB_SCRIPT] > 0) {
+        find_what_is_timed(stage);
+    }
+    find_ranks_and_sizes(stage);
+    check_reach(reader, stage);
+    stage->has_mechanics = reader->fault == NULL && has_mechanics(reader, stage);
     return true;
 }
 

@@ -127,19 +127,6 @@ stagedb_status blob_reader_status(const blob_reader *reader, const char *path,
     return ERROR_SET(error, STAGEDB_ERROR_DAMAGED, path, "the blob is damaged: %s", reader->fault);
 }
 
-uint32_t blob_optional_index(blob_reader *reader, uint32_t index, uint32_t count) {
-    bool is_valid = index == STAGEDB_NONE || index < count;
-    return blob_require(reader, is_valid, "an index names nothing") ? index : STAGEDB_NONE;
-}
-
-uint32_t blob_take(blob_reader *reader, blob_table table, uint32_t count) {
-    uint32_t first = reader->taken[table];
-    if (blob_require(reader, count <= reader->counts[table] - first, "a section is too short")) {
-        reader->taken[table] += count;
-    }
-    return first;
-}
-
 /* Together the arrays may claim no more than there is. If they could overlap without limit, a
  * small blob could keep whoever walks them all busy for hours. */
 const void *blob_array(blob_reader *reader, uint64_t offset, uint64_t count, size_t item_size) {
@@ -154,13 +141,6 @@ const void *blob_array(blob_reader *reader, uint64_t offset, uint64_t count, siz
     }
     reader->unclaimed_data -= count * item_size;
     return (const char *)reader->header + offset;
-}
-
-const char *blob_text(blob_reader *reader, uint32_t offset) {
-    if (!blob_require(reader, offset < reader->counts[BLOB_TEXT], "a name lies outside its text")) {
-        return "";
-    }
-    return (const char *)reader->tables[BLOB_TEXT] + offset;
 }
 
 static bool is_file_name(const char *name) {

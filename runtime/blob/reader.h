@@ -34,16 +34,30 @@ static inline bool blob_require(blob_reader *reader, bool condition, const char 
 }
 
 /* `index` if it is below `count`, and otherwise STAGEDB_NONE. */
-uint32_t blob_optional_index(blob_reader *reader, uint32_t index, uint32_t count);
+static inline uint32_t blob_optional_index(blob_reader *reader, uint32_t index, uint32_t count) {
+    bool is_valid = index == STAGEDB_NONE || index < count;
+    return blob_require(reader, is_valid, "an index names nothing") ? index : STAGEDB_NONE;
+}
 
 /* Takes the next `count` records of a table, and gives the index of the first. */
-uint32_t blob_take(blob_reader *reader, blob_table table, uint32_t count);
+static inline uint32_t blob_take(blob_reader *reader, blob_table table, uint32_t count) {
+    uint32_t first = reader->taken[table];
+    if (blob_require(reader, count <= reader->counts[table] - first, "a section is too short")) {
+        reader->taken[table] += count;
+    }
+    return first;
+}
 
 /* An array in the data, or NULL if it is empty. */
 const void *blob_array(blob_reader *reader, uint64_t offset, uint64_t count, size_t item_size);
 
 /* Never NULL. */
-const char *blob_text(blob_reader *reader, uint32_t offset);
+static inline const char *blob_text(blob_reader *reader, uint32_t offset) {
+    if (!blob_require(reader, offset < reader->counts[BLOB_TEXT], "a name lies outside its text")) {
+        return "";
+    }
+    return (const char *)reader->tables[BLOB_TEXT] + offset;
+}
 
 /* A name that cannot lead out of a folder, or NULL for STAGEDB_NONE. */
 const char *blob_file_name(blob_reader *reader, uint32_t offset);

@@ -152,6 +152,15 @@ static void use_stream(blob_reader *reader, stagedb_mesh *mesh, vertex_stream st
     }
 }
 
+/* Of those that cover equally many triangles, the first. */
+static uint32_t main_material(const stagedb_mesh *mesh) {
+    stagedb_mesh_group best = {.material = STAGEDB_NONE};
+    for (uint32_t i = 0; i < mesh->group_count; i++) {
+        best = mesh->groups[i].triangle_count > best.triangle_count ? mesh->groups[i] : best;
+    }
+    return best.material;
+}
+
 static void read_mesh(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_mesh *stored = (const blob_mesh *)reader->tables[BLOB_MESHES] + index;
     uint32_t count = stored->vertex_count;
@@ -169,6 +178,9 @@ static void read_mesh(blob_reader *reader, stagedb_stage *stage, uint32_t index)
     blob_require(reader, count > 0 || stored->triangle_count == 0, "a mesh has no vertices");
     blob_require(reader, box_is_finite(stored->bounds), NOT_FINITE);
     read_collider(reader, stored, &stage->colliders[index]);
+    if (reader->fault == NULL) {
+        stage->main_materials[index] = main_material(&stage->meshes[index]);
+    }
 }
 
 static void read_stream(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
@@ -209,7 +221,8 @@ static void read_property(blob_reader *reader, stagedb_stage *stage, uint32_t in
     };
 }
 
-static void check_object_values(blob_reader *reader, const blob_object *stored) {
+static void check_object(blob_reader *reader, const stagedb_stage *stage, const blob_object *stored,
+                         uint32_t index) {
     blob_require(reader,
                  stored->collider <= STAGEDB_COLLIDER_CONVEX_PARTS &&
                      stored->role <= STAGEDB_ROLE_CUSTOM && stored->loop <= STAGEDB_LOOP_ONCE,
@@ -220,45 +233,50 @@ static void check_object_values(blob_reader *reader, const blob_object *stored) 
                  NOT_FINITE);
     blob_require(reader, stored->duration >= 0 && stored->duration <= FLT_MAX,
                  "an animation has no length");
+    blob_require(reader,
+                 index < stage->info.object_count || stored->parent < stage->info.object_count,
+                 "a fragment is a piece of nothing");
 }
 
-/* All but what follows from the object's place in the tree. */
-static stagedb_object object_record(blob_reader *reader, const blob_object *stored,
-                                    uint32_t index) {
+static void set_usual_values(stagedb_object *record) {
+#define OPTION(...)
+#define VALUE(name, ...)                                                                           \
+    object_set_value(record, OBJECT_VALUE_##name, value_describe(OBJECT_VALUE_##name)->usual);
+#include "base/object_options.def"
+}
+
+/* As if it had no parent. It is written member by member, since the stage's memory is zero already,
+ * and an initializer would clear the record again and then copy it. */
+static void read_record(blob_reader *reader, const blob_object *stored, uint32_t index,
+                        stagedb_object *record) {
     uint32_t mesh_count = reader->counts[BLOB_MESHES];
-    return (stagedb_object){
-        .name = blob_text(reader, stored->name),
-        .parent = blob_optional_index(reader, stored->parent, index),
-        .local = stored->local,
-        .world = stored->local,
-        .mesh = blob_optional_index(reader, stored->mesh, mesh_count),
-        .visible = stored->visible != 0,
-        .collider = (stagedb_collider_kind)stored->collider,
-        .collision_mesh = blob_optional_index(reader, stored->collision_mesh, mesh_count),
-        .part_count = stored->part_count,
-        .role = (stagedb_role)stored->role,
-        .role_name = blob_text(reader, stored->role_name),
-        .is_sensor = role_is_sensor((stagedb_role)stored->role),
-        .layers = stored->layers,
-        .senses = stored->senses,
-        .friction = stored->friction,
-        .restitution = stored->restitution,
-        .bumper = stored->bumper,
-        .points = stored->points,
-        .loop = (stagedb_loop)stored->loop,
-        .duration = stored->duration,
-        .key_count = stored->key_count,
-        .keys = blob_array(reader, stored->keys, stored->key_count, sizeof(stagedb_key)),
-        .is_animated = stored->key_count > 0,
-        .property_count = stored->property_count,
-        .finest = STAGEDB_NONE,
-        .coarser = STAGEDB_NONE,
-    };
-}
-
-static const collider *find_collider(const stagedb_stage *stage, uint32_t mesh) {
-    bool is_there = mesh != STAGEDB_NONE && stage->colliders[mesh].triangle_count > 0;
-    return is_there ? &stage->colliders[mesh] : NULL;
+    set_usual_values(record);
+    record->name = blob_text(reader, stored->name);
+    record->parent = blob_optional_index(reader, stored->parent, index);
+    record->local = stored->local;
+    record->world = stored->local;
+    record->mesh = blob_optional_index(reader, stored->mesh, mesh_count);
+    record->visible = stored->visible != 0;
+    record->collider = (stagedb_collider_kind)stored->collider;
+    record->collision_mesh = blob_optional_index(reader, stored->collision_mesh, mesh_count);
+    record->part_count = stored->part_count;
+    record->role = (stagedb_role)stored->role;
+    record->role_name = blob_text(reader, stored->role_name);
+    record->is_sensor = role_is_sensor((stagedb_role)stored->role);
+    record->layers = stored->layers;
+    record->senses = stored->senses;
+    record->friction = stored->friction;
+    record->restitution = stored->restitution;
+    record->bumper = stored->bumper;
+    record->points = stored->points;
+    record->loop = (stagedb_loop)stored->loop;
+    record->duration = stored->duration;
+    record->key_count = stored->key_count;
+    record->keys = blob_array(reader, stored->keys, stored->key_count, sizeof(stagedb_key));
+    record->is_animated = stored->key_count > 0;
+    record->property_count = stored->property_count;
+    record->finest = record->coarser = STAGEDB_NONE;
+    record->motion.playing = true;
 }
 
 static void attach_to_parent(stagedb_stage *stage, uint32_t index) {
@@ -270,31 +288,41 @@ static void attach_to_parent(stagedb_stage *stage, uint32_t index) {
     parent->first_child = index;
 }
 
-static void add_to_totals(stagedb_stage *stage, const stagedb_object *object) {
-    if (object->mesh != STAGEDB_NONE && !object->is_fragment) {
-        stage->info.triangle_count += stage->meshes[object->mesh].triangle_count;
+static void attach_meshes(stagedb_stage *stage, stage_object *object) {
+    uint32_t mesh = object->record.mesh, felt = object->record.collision_mesh;
+    if (felt != STAGEDB_NONE && stage->colliders[felt].triangle_count > 0) {
+        object->collider = &stage->colliders[felt];
+    }
+    bool is_hull = mesh != STAGEDB_NONE && object->record.collider > STAGEDB_COLLIDER_MESH;
+    object->hull_material = is_hull ? stage->main_materials[mesh] : STAGEDB_NONE;
+    if (mesh != STAGEDB_NONE && !object->record.is_fragment) {
+        stage->info.triangle_count += stage->meshes[mesh].triangle_count;
     }
 }
 
+/* A large stage's records do not fit in the nearer caches, so all that can be is done in this one
+ * pass over them. */
 static void read_object(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_object *stored = (const blob_object *)reader->tables[BLOB_OBJECTS] + index;
-    check_object_values(reader, stored);
     stage_object *object = &stage->objects[index];
-    object->record = object_record(reader, stored, index);
-    for (uint32_t value = BLOB_OBJECT_VALUES; value < OBJECT_VALUE_COUNT; value++) {
-        object_set_value(&object->record, value, value_describe(value)->usual);
-    }
+    check_object(reader, stage, stored, index);
+    read_record(reader, stored, index, &object->record);
     object->record.is_fragment = index >= stage->info.object_count;
-    object->collider = find_collider(stage, object->record.collision_mesh);
     object->first_part = blob_take(reader, BLOB_PARTS, stored->part_count);
     object->first_property = blob_take(reader, BLOB_PROPERTIES, stored->property_count);
     object->first_child = object->next_sibling = STAGEDB_NONE;
+    object->tree_size = 1;
+    object->pace = 1;
+    attach_meshes(stage, object);
     if (object->record.parent != STAGEDB_NONE) {
         attach_to_parent(stage, index);
     }
-    blob_require(reader, !object->record.is_fragment || stored->parent < stage->info.object_count,
-                 "a fragment is a piece of nothing");
-    add_to_totals(stage, &object->record);
+    if (object->record.is_animated) {
+        stage->animated[stage->animated_count++] = index;
+    }
+    if (object_takes_part(object) || stage->info.script.source != NULL) {
+        stage_count_object(stage, index);
+    }
 }
 
 /* An object is named once, and never as both a finest level and a coarser one, so that no list of
@@ -353,9 +381,9 @@ static bool read_neighbours(blob_reader *reader, stagedb_stage *stage) {
 typedef void record_reader(blob_reader *reader, stagedb_stage *stage, uint32_t index);
 
 static void read_table(blob_reader *reader, stagedb_stage *stage, blob_table table,
-                       record_reader *read_record) {
+                       record_reader *read_one) {
     for (uint32_t i = 0; i < reader->counts[table] && reader->fault == NULL; i++) {
-        read_record(reader, stage, i);
+        read_one(reader, stage, i);
     }
 }
 
@@ -364,14 +392,17 @@ static bool allocate_records(stagedb_stage *stage, const uint32_t *counts) {
     stage->object_count = counts[BLOB_OBJECTS];
     stage->part_count = counts[BLOB_PARTS];
     stage->objects = arena_try_allocate(memory, counts[BLOB_OBJECTS], sizeof *stage->objects);
+    stage->animated = arena_try_reserve(memory, counts[BLOB_OBJECTS], sizeof *stage->animated);
+    stage->main_materials = arena_try_allocate(memory, counts[BLOB_MESHES], sizeof(uint32_t));
     stage->meshes = arena_try_allocate(memory, counts[BLOB_MESHES], sizeof *stage->meshes);
     stage->colliders = arena_try_allocate(memory, counts[BLOB_MESHES], sizeof *stage->colliders);
     stage->materials = arena_try_allocate(memory, counts[BLOB_MATERIALS], sizeof *stage->materials);
     stage->parts = arena_try_allocate(memory, counts[BLOB_PARTS], sizeof *stage->parts);
     stage->properties =
         arena_try_allocate(memory, counts[BLOB_PROPERTIES], sizeof *stage->properties);
-    return stage->objects != NULL && stage->meshes != NULL && stage->colliders != NULL &&
-           stage->materials != NULL && stage->parts != NULL && stage->properties != NULL;
+    return stage->objects != NULL && stage->animated != NULL && stage->main_materials != NULL &&
+           stage->meshes != NULL && stage->colliders != NULL && stage->materials != NULL &&
+           stage->parts != NULL && stage->properties != NULL;
 }
 
 bool stage_read_tables(blob_reader *reader, stagedb_stage *stage) {
@@ -379,6 +410,7 @@ bool stage_read_tables(blob_reader *reader, stagedb_stage *stage) {
         return false;
     }
     read_info(reader, stage);
+    read_table(reader, stage, BLOB_SCRIPT, read_script);
     read_table(reader, stage, BLOB_MATERIALS, read_material);
     read_table(reader, stage, BLOB_FINISHES, read_finish);
     read_table(reader, stage, BLOB_TEXTURES, read_texture);
@@ -389,7 +421,6 @@ bool stage_read_tables(blob_reader *reader, stagedb_stage *stage) {
     read_table(reader, stage, BLOB_OBJECTS, read_object);
     read_table(reader, stage, BLOB_LEVELS, read_level);
     read_table(reader, stage, BLOB_VALUES, read_value);
-    read_table(reader, stage, BLOB_SCRIPT, read_script);
     return read_neighbours(reader, stage);
 }
 

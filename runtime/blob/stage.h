@@ -44,9 +44,12 @@ struct stagedb_stage {
     stagedb_stage_info info;
     uint32_t object_count; /* with the fragments */
     stage_object *objects;
+    uint32_t counting_count, animated_count;
+    uint32_t *animated;         /* the objects that time moves, in ascending order */
     const uint32_t *neighbours; /* every object once, for collision_world_finish; or NULL */
     stagedb_mesh *meshes;
-    collider *colliders; /* one for each mesh; zeroed where nothing collides with it */
+    collider *colliders;      /* one for each mesh; zeroed where nothing collides with it */
+    uint32_t *main_materials; /* of each mesh: the one with the longest run of triangles */
     stagedb_material *materials;
     uint32_t part_count;
     stagedb_part *parts;
@@ -64,6 +67,15 @@ bool stage_read_tables(struct blob_reader *reader, stagedb_stage *stage);
 /* Whether an object is felt, or is a marker. One that is neither can still carry one that is. */
 static inline bool object_takes_part(const stage_object *object) {
     return object->collider != NULL || object->record.role != STAGEDB_ROLE_SOLID;
+}
+
+/* Notes that an object counts, and so do those that carry it. */
+static inline void stage_count_object(stagedb_stage *stage, uint32_t object) {
+    while (object != STAGEDB_NONE && !stage->objects[object].counts) {
+        stage->objects[object].counts = true;
+        stage->counting_count++;
+        object = stage->objects[object].record.parent;
+    }
 }
 
 /* The seconds of its keys after which an object repeats, or stops. */

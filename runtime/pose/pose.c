@@ -81,9 +81,6 @@ static void add_object(stagedb_pose *pose, uint32_t index) {
     posed->control = control_as_made(record);
     posed->key_cursor = 0;
     posed->is_controlled = false;
-    if (record->is_animated) {
-        pose->animated[pose->animated_count++] = index;
-    }
     if (object->collider != NULL) {
         collision_world_add(pose->collision, index, object->collider, &posed->world, record->layers,
                             record->is_sensor, record->is_animated || record->is_fragment);
@@ -96,11 +93,9 @@ static bool add_objects(stagedb_pose *pose) {
     arena *memory = &pose->memory;
     uint32_t count = pose->stage->object_count;
     pose->objects = arena_try_reserve(memory, count, sizeof *pose->objects);
-    pose->animated = arena_try_reserve(memory, count, sizeof *pose->animated);
     pose->controlled = arena_try_reserve(memory, count, sizeof *pose->controlled);
     pose->collision = collision_world_create(memory, count, collision_path_at(0));
-    if (pose->objects == NULL || pose->animated == NULL || pose->controlled == NULL ||
-        pose->collision == NULL) {
+    if (pose->objects == NULL || pose->controlled == NULL || pose->collision == NULL) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -141,8 +136,8 @@ void stagedb_pose_destroy(stagedb_pose *pose) {
 }
 
 static void update_animated(stagedb_pose *pose) {
-    for (uint32_t i = 0; i < pose->animated_count; i++) {
-        update_transform(pose, pose->animated[i]);
+    for (uint32_t i = 0; i < pose->stage->animated_count; i++) {
+        update_transform(pose, pose->stage->animated[i]);
     }
     collision_world_commit(pose->collision);
     atomic_store_explicit(&pose->progress, POSE_UP_TO_DATE, memory_order_release);

@@ -55,8 +55,7 @@ struct stagedb_pose {
 
     bool is_meddled; /* since its simulation began, by other than the stage and one ball */
 
-    uint32_t animated_count, controlled_count;
-    uint32_t *animated;   /* the objects that time moves, in ascending order */
+    uint32_t controlled_count;
     uint32_t *controlled; /* those that a controller has had a hand on, in no order */
 };
 
@@ -95,7 +94,7 @@ static inline double clock_reading(const stage_object *object, const object_cont
 /* In the units of a ball's work. */
 static inline uint64_t pose_work_to_catch_up(const stagedb_pose *pose) {
     bool is_behind = atomic_load_explicit(&pose->progress, memory_order_relaxed) != POSE_UP_TO_DATE;
-    return is_behind ? 4 * (uint64_t)pose->animated_count : 0;
+    return is_behind ? 4 * (uint64_t)pose->stage->animated_count : 0;
 }
 
 static inline const stagedb_pose *pose_up_to_date(const stagedb_pose *pose) {

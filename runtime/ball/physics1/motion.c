@@ -103,14 +103,14 @@ void motions_advance(stagedb_simulation *simulation, bool is_controlled) {
     stagedb_pose *pose = simulation->pose;
     stagedb_pose_set_time(pose, simulation_time(simulation, simulation->step_count));
     stop_controlled_objects(simulation);
-    uint32_t count = is_controlled ? pose->stage->object_count : pose->animated_count;
+    uint32_t count = is_controlled ? pose->stage->object_count : pose->stage->animated_count;
     for (uint32_t i = 0; i < count; i++) {
-        follow_object(simulation, is_controlled ? i : pose->animated[i]);
+        follow_object(simulation, is_controlled ? i : pose->stage->animated[i]);
     }
 }
 
 static uint64_t step_work(const stagedb_simulation *simulation) {
-    return 1 + (uint64_t)WORK_PER_POSED_OBJECT * simulation->pose->animated_count;
+    return 1 + (uint64_t)WORK_PER_POSED_OBJECT * simulation->pose->stage->animated_count;
 }
 
 /* Plays the last steps before `end`. False if some object's motion still hangs on earlier ones. */
@@ -118,9 +118,9 @@ static bool play_up_to(stagedb_simulation *simulation, uint64_t end, uint64_t st
     stagedb_pose *pose = simulation->pose;
     simulation->step_count = end - steps;
     stagedb_pose_set_time(pose, simulation_time(simulation, simulation->step_count));
-    for (uint32_t i = 0; i < pose->animated_count; i++) {
-        object_motion *motion = &simulation->record->motions[pose->animated[i]];
-        motion->world = pose->objects[pose->animated[i]].world;
+    for (uint32_t i = 0; i < pose->stage->animated_count; i++) {
+        object_motion *motion = &simulation->record->motions[pose->stage->animated[i]];
+        motion->world = pose->objects[pose->stage->animated[i]].world;
         motion->is_moving = false;
         motion->is_measured = steps == end;
     }
@@ -129,8 +129,8 @@ static bool play_up_to(stagedb_simulation *simulation, uint64_t end, uint64_t st
         motions_advance(simulation, false);
     }
     bool has_all = true;
-    for (uint32_t i = 0; i < pose->animated_count; i++) {
-        has_all = has_all && simulation->record->motions[pose->animated[i]].is_measured;
+    for (uint32_t i = 0; i < pose->stage->animated_count; i++) {
+        has_all = has_all && simulation->record->motions[pose->stage->animated[i]].is_measured;
     }
     return has_all;
 }

@@ -322,9 +322,10 @@ static void start_props(const stagedb_simulation *simulation) {
         start_prop(simulation, i);
     }
     stagedb_box *room = simulation->scenery->slices;
-    for (uint32_t i = 0; i < pose->animated_count; i++) {
-        if (!is_mover(simulation, simulation_object(simulation, pose->animated[i])->parent)) {
-            room = slice_ranges(simulation, pose->animated[i], room);
+    for (uint32_t i = 0; i < pose->stage->animated_count; i++) {
+        if (!is_mover(simulation,
+                      simulation_object(simulation, pose->stage->animated[i])->parent)) {
+            room = slice_ranges(simulation, pose->stage->animated[i], room);
         }
     }
     for (uint32_t i = 0; i < pose->controlled_count; i++) {
@@ -350,7 +351,7 @@ bool scenery_start(stagedb_simulation *simulation) {
     set->props = arena_try_allocate(&set->memory, count, sizeof *set->props);
     set->held = arena_try_allocate(&set->memory, count, sizeof *set->held);
     set->slices =
-        arena_try_allocate(&set->memory, pose->animated_count, SLICES * sizeof *set->slices);
+        arena_try_allocate(&set->memory, pose->stage->animated_count, SLICES * sizeof *set->slices);
     if (!object_tree_reserve(&set->ranges, &set->memory, count) || set->props == NULL ||
         set->held == NULL || set->slices == NULL) {
         return false;
