@@ -44,9 +44,15 @@ static inline stagedb_transform transform_multiply(const stagedb_transform *oute
                                   transform_point(outer, transform_column(inner, 3)));
 }
 
+/* Without a branch, since opening a stage asks it of every object. */
 static inline bool transform_is_finite(const stagedb_transform *transform) {
-    return floats_are_finite(transform->rows[0], 4) && floats_are_finite(transform->rows[1], 4) &&
-           floats_are_finite(transform->rows[2], 4);
+    const float(*rows)[4] = transform->rows;
+    int count = 0;
+    for (int i = 0; i < 4; i++) {
+        count += (fabsf(rows[0][i]) <= FLT_MAX) & (fabsf(rows[1][i]) <= FLT_MAX) &
+                 (fabsf(rows[2][i]) <= FLT_MAX);
+    }
+    return count == 4;
 }
 
 /* Negative where the transform mirrors. */

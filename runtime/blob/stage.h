@@ -19,10 +19,10 @@ typedef struct stage_object {
 
     uint32_t hull_material; /* what a convex collider feels like, or STAGEDB_NONE */
     uint32_t tree_size;     /* itself and all below it */
-    /* Whether it bears on a run, and so on the gameplay hash. Those that do are numbered as if
-     * there were no others, which get STAGEDB_NONE. */
-    bool counts;
+    /* Whether it bears on a run, and so on the gameplay hash. Those that do are ranked as if there
+     * were no others, which get STAGEDB_NONE. */
     uint32_t rank;
+    bool counts;
     bool is_timed;          /* it has keys, whose clock is not simply the stage's time */
     bool is_in_timed_group; /* an action times it, or an object above it, which has no keys */
     double pace;            /* seconds of its keys for each one that its clock runs */

@@ -32,10 +32,18 @@ static inline vec3 grid_position(const tree_grid *grid, vec3 point) {
     return vec3_scale(vec3_subtract(point, grid->center), grid->scale);
 }
 
-/* Rounds down, by truncating what has been made positive. NaN lands on the lower edge. */
-static inline int16_t grid_step(float position) {
-    float clamped = float_min(float_max(position, -GRID_EDGE), GRID_EDGE);
+/* NaN lands on the lower edge. */
+static inline float grid_clamp(float position) {
+    return float_min(float_max(position, -GRID_EDGE), GRID_EDGE);
+}
+
+/* By truncating what has been made positive. */
+static inline int16_t grid_round_down(float clamped) {
     return (int16_t)((int32_t)(clamped + GRID_EDGE) - GRID_EDGE);
+}
+
+static inline int16_t grid_step(float position) {
+    return grid_round_down(grid_clamp(position));
 }
 
 static inline grid_box grid_box_from(const tree_grid *grid, stagedb_box box) {

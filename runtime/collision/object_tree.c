@@ -8,23 +8,19 @@ enum {
 
 #define NO_SEAT UINT32_MAX
 
-typedef struct tree_item {
-    uint16_t middle[3];
-    uint32_t member;
-} tree_item;
-
-bool object_tree_reserve(object_tree *objects, arena *memory, uint32_t capacity) {
+bool object_tree_reserve(object_tree *objects, arena *memory, tree_member *members,
+                         uint32_t capacity) {
     /* All nodes are full, but for one on each level. */
     size_t node_capacity = capacity / (TREE_WIDTH - 1);
     for (uint32_t rest = capacity; rest > 0; rest /= TREE_WIDTH) {
         node_capacity++;
     }
-    objects->members = arena_try_reserve(memory, capacity, sizeof(tree_member));
+    objects->members = members;
     objects->items = arena_try_reserve(memory, capacity, sizeof(tree_item));
     objects->nodes = arena_try_reserve(memory, node_capacity, sizeof(tree_node));
     objects->node_seats = arena_try_reserve(memory, node_capacity, sizeof(uint32_t));
     objects->tree.nodes = objects->nodes;
-    return objects->members != NULL && objects->items != NULL && objects->nodes != NULL &&
+    return members != NULL && objects->items != NULL && objects->nodes != NULL &&
            objects->node_seats != NULL;
 }
 
@@ -58,9 +54,9 @@ static void mend_above(object_tree *objects, uint32_t node) {
     }
 }
 
-void object_tree_move(object_tree *objects, uint32_t member, stagedb_box bounds) {
-    objects->members[member].bounds = bounds;
-    uint32_t seat = objects->members[member].seat;
+void object_tree_move(object_tree *objects, uint32_t object, stagedb_box bounds) {
+    objects->members[object].bounds = bounds;
+    uint32_t seat = objects->members[object].seat;
     objects->is_stale = objects->is_stale || !box_contains(objects->covered, bounds);
     if (!objects->is_stale && seat != NO_SEAT) {
         node_set_box(&objects->nodes[seat / TREE_WIDTH], seat % TREE_WIDTH,
@@ -102,7 +98,7 @@ static void select_lowest(tree_item *items, uint32_t count, uint32_t wanted) {
     }
 }
 
-/* The members below each full child of a node that has `count` below it. */
+/* The objects below each full child of a node that has `count` below it. */
 static uint32_t group_size(uint32_t count) {
     uint32_t group = 1;
     while (group * TREE_WIDTH < count) {
@@ -122,28 +118,67 @@ static void gather_groups(tree_item *items, uint32_t count) {
     }
 }
 
-static inline uint32_t add_leaf(object_tree *objects, const tree_item *item, uint32_t seat,
-                                grid_box *box) {
-    tree_member *member = &objects->members[item->member];
-    member->seat = seat;
-    *box = grid_box_from(&objects->tree.grid, member->bounds);
-    return child_from_leaf(member->object, 1);
+typedef struct child_boxes {
+    float lower[3][TREE_WIDTH], upper[3][TREE_WIDTH];
+} child_boxes;
+
+static inline void set_child_box(child_boxes *boxes, uint32_t lane, const stagedb_box *box) {
+    boxes->lower[0][lane] = box->lower.x;
+    boxes->lower[1][lane] = box->lower.y;
+    boxes->lower[2][lane] = box->lower.z;
+    boxes->upper[0][lane] = box->upper.x;
+    boxes->upper[1][lane] = box->upper.y;
+    boxes->upper[2][lane] = box->upper.z;
 }
 
-/* Like that, it gives the child and its box. */
-static uint32_t add_node(object_tree *objects, const tree_item *items, uint32_t count,
-                         uint32_t seat, grid_box *box) {
-    uint32_t group = group_size(count);
+/* Seven nodes in eight hold eight objects. Short loops over their lanes compile to vectors. */
+static void fill_with_leaves(object_tree *objects, const tree_item *items, uint32_t index) {
+    tree_node *node = &objects->nodes[index];
+    child_boxes boxes;
+    for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
+        tree_member *member = &objects->members[items[lane].object];
+        member->seat = index * TREE_WIDTH + lane;
+        node->children[lane] = child_from_leaf(items[lane].object, 1);
+        set_child_box(&boxes, lane, &member->bounds);
+    }
+    tree_grid grid = objects->tree.grid;
+    for (int axis = 0; axis < 3; axis++) {
+        float center = vec3_axis(grid.center, axis), *lower = boxes.lower[axis],
+              *upper = boxes.upper[axis];
+        for (int lane = 0; lane < TREE_WIDTH; lane++) {
+            lower[lane] = grid_clamp((lower[lane] - center) * grid.scale);
+            upper[lane] = grid_clamp((upper[lane] - center) * grid.scale);
+        }
+        for (int lane = 0; lane < TREE_WIDTH; lane++) {
+            node->bounds[axis][0][lane] = grid_round_down(lower[lane]);
+            node->bounds[axis][1][lane] = (int16_t)-grid_round_down(upper[lane]);
+        }
+    }
+}
+
+/* Gives the child that holds these items, and its box. */
+static uint32_t add_child(object_tree *objects, const tree_item *items, uint32_t count,
+                          uint32_t seat, grid_box *box) {
+    if (count == 1) {
+        tree_member *member = &objects->members[items->object];
+        member->seat = seat;
+        *box = grid_box_from(&objects->tree.grid, member->bounds);
+        return child_from_leaf(items->object, 1);
+    }
     uint32_t index = objects->tree.node_count++;
     tree_node *node = &objects->nodes[index];
     objects->node_seats[index] = seat;
-    node_clear(node);
-    for (uint32_t lane = 0, first = 0; first < count; lane++, first += group) {
-        uint32_t size = count - first < group ? count - first : group;
-        seat = index * TREE_WIDTH + lane;
-        node->children[lane] = size == 1 ? add_leaf(objects, items + first, seat, box)
-                                         : add_node(objects, items + first, size, seat, box);
-        node_set_box(node, lane, *box);
+    if (count == TREE_WIDTH) {
+        fill_with_leaves(objects, items, index);
+    } else {
+        uint32_t group = group_size(count);
+        node_clear(node);
+        for (uint32_t lane = 0, first = 0; first < count; lane++, first += group) {
+            uint32_t size = count - first < group ? count - first : group;
+            node->children[lane] =
+                add_child(objects, items + first, size, index * TREE_WIDTH + lane, box);
+            node_set_box(node, lane, *box);
+        }
     }
     *box = node_extent(node);
     objects->looseness += looseness_of(*box);
@@ -153,42 +188,36 @@ static uint32_t add_node(object_tree *objects, const tree_item *items, uint32_t 
 /* Leaves room to move: half of the longest side, in every direction. */
 static void lay_grid(object_tree *objects) {
     stagedb_box bounds = box_empty();
-    for (uint32_t member = 0; member < objects->member_count; member++) {
-        bounds = box_union(bounds, objects->members[member].bounds);
+    for (uint32_t i = 0; i < objects->item_count; i++) {
+        bounds = box_union(bounds, objects->members[objects->items[i].object].bounds);
     }
     float longest = vec3_largest(vec3_subtract(bounds.upper, bounds.lower));
     objects->covered = box_grow(bounds, vec3_all(longest / 2));
     objects->tree.grid = grid_around(objects->covered);
 }
 
-static void gather_members(object_tree *objects) {
-    for (uint32_t member = 0; member < objects->member_count; member++) {
-        grid_box box = grid_box_from(&objects->tree.grid, objects->members[member].bounds);
+static void find_middles(object_tree *objects) {
+    for (tree_item *item = objects->items; item < objects->items + objects->item_count; item++) {
+        grid_box box = grid_box_from(&objects->tree.grid, objects->members[item->object].bounds);
         for (int axis = 0; axis < 3; axis++) {
-            objects->items[member].middle[axis] =
-                (uint16_t)(grid_box_middle(&box, axis) - INT16_MIN);
+            item->middle[axis] = (uint16_t)(grid_box_middle(&box, axis) - INT16_MIN);
         }
     }
-    gather_groups(objects->items, objects->member_count);
 }
 
 void object_tree_build(object_tree *objects, tree_grouping grouping) {
-    uint32_t count = objects->member_count;
-    if (count == 0) {
+    if (objects->item_count == 0) {
         return;
     }
     lay_grid(objects);
-    for (uint32_t member = 0; member < count; member++) {
-        objects->items[member].member = member;
-    }
     if (grouping == BY_PLACE) {
-        gather_members(objects);
+        find_middles(objects);
+        gather_groups(objects->items, objects->item_count);
     }
     objects->tree.node_count = 0;
     objects->looseness = 0;
     grid_box box;
-    objects->tree.root = count == 1 ? add_leaf(objects, objects->items, NO_SEAT, &box)
-                                    : add_node(objects, objects->items, count, NO_SEAT, &box);
+    objects->tree.root = add_child(objects, objects->items, objects->item_count, NO_SEAT, &box);
     objects->built_looseness = objects->looseness;
     objects->is_stale = false;
 }
@@ -197,11 +226,4 @@ void object_tree_refresh(object_tree *objects) {
     if (objects->is_stale || objects->looseness > TOLERATED_LOOSENESS * objects->built_looseness) {
         object_tree_build(objects, BY_PLACE);
     }
-}
-
-uint32_t *object_tree_list(const object_tree *objects, uint32_t *list) {
-    for (uint32_t i = 0; i < objects->member_count; i++) {
-        *list++ = objects->members[objects->items[i].member].object;
-    }
-    return list;
 }

@@ -68,17 +68,44 @@ placement placement_from(const stagedb_transform *to_world) {
     return place;
 }
 
+/* Rounding never reverses an order, so adding up the extremes in transform_point's order gives the
+ * extremes of its results (after Arvo, "Transforming axis-aligned bounding boxes", 1990).
+ *
+ * In the margin the object's coordinates count twice, once more for those of a query near it. It is
+ * never zero, since a collapsed placement multiplies it by infinity. */
+float move_box(const stagedb_transform *to_world, const stagedb_box *local, moved_box *moved) {
+    const float(*rows)[4] = to_world->rows;
+    const float x[4] = {rows[0][0], rows[1][0], rows[2][0], rows[2][0]};
+    const float y[4] = {rows[0][1], rows[1][1], rows[2][1], rows[2][1]};
+    const float z[4] = {rows[0][2], rows[1][2], rows[2][2], rows[2][2]};
+    const float origin[4] = {rows[0][3], rows[1][3], rows[2][3], rows[2][3]};
+    vec3 a = local->lower, b = local->upper;
+    float size = box_magnitude(*local), reach[4];
+    for (int i = 0; i < 4; i++) {
+        moved->lower[i] = 0 + float_min(x[i] * a.x, x[i] * b.x) +
+                          float_min(y[i] * a.y, y[i] * b.y) + float_min(z[i] * a.z, z[i] * b.z) +
+                          origin[i];
+        moved->upper[i] = 0 + float_max(x[i] * a.x, x[i] * b.x) +
+                          float_max(y[i] * a.y, y[i] * b.y) + float_max(z[i] * a.z, z[i] * b.z) +
+                          origin[i];
+        reach[i] = fabsf(origin[i]) + fabsf(x[i]) * size + fabsf(y[i]) * size + fabsf(z[i]) * size;
+    }
+    return 2 * vec3_largest((vec3){reach[0], reach[1], reach[2]}) * ROUNDING_SHARE + FLT_MIN;
+}
+
 placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bounds) {
     placement place = placement_from(to_world);
-    place.margin = rounding_margin(to_world, bounds);
+    moved_box moved;
+    place.margin = move_box(to_world, &bounds, &moved);
     return place;
 }
 
 placement placement_in_itself(stagedb_box bounds) {
     stagedb_transform identity = transform_identity();
+    moved_box moved;
     return (placement){
         .is_identity = true,
-        .margin = rounding_margin(&identity, bounds),
+        .margin = move_box(&identity, &bounds, &moved),
         .stretch = vec3_all(1),
         .shrink = vec3_all(1),
         .inverse_rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},

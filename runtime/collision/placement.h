@@ -34,32 +34,24 @@ placement placement_of_mesh(const stagedb_transform *to_world, stagedb_box bound
 /* The same as that gives for the identity. */
 placement placement_in_itself(stagedb_box bounds);
 
-/* A placement's margin. The object's coordinates count twice, once more for those of a query near
- * it. It is never zero, since a collapsed placement multiplies it by infinity. */
-static inline float rounding_margin(const stagedb_transform *to_world, stagedb_box bounds) {
-    float magnitude = box_magnitude(bounds);
-    vec3 reach = vec3_absolute(transform_column(to_world, 3));
-    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 0)), magnitude);
-    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 1)), magnitude);
-    reach = vec3_add_scaled(reach, vec3_absolute(transform_column(to_world, 2)), magnitude);
-    return 2 * vec3_largest(reach) * ROUNDING_SHARE + FLT_MIN;
+/* The fourth axis repeats the third, so that compilers turn a loop over the axes into vectors. */
+typedef struct moved_box {
+    float lower[4], upper[4];
+} moved_box;
+
+/* Finds what holds every point of `local` as transform_point moves it. Gives a placement's margin.
+ */
+float move_box(const stagedb_transform *to_world, const stagedb_box *local, moved_box *moved);
+
+static inline stagedb_box moved_bounds(const moved_box *moved) {
+    return (stagedb_box){{moved->lower[0], moved->lower[1], moved->lower[2]},
+                         {moved->upper[0], moved->upper[1], moved->upper[2]}};
 }
 
-static inline stagedb_box box_add_span(stagedb_box sum, vec3 axis, float lower, float upper) {
-    stagedb_box term = box_between(vec3_scale(axis, lower), vec3_scale(axis, upper));
-    return (stagedb_box){vec3_add(sum.lower, term.lower), vec3_add(sum.upper, term.upper)};
-}
-
-/* Holds every point of `local` as transform_point moves it. Rounding never reverses an order, so
- * adding up the extremes in that function's order gives the extremes of its results (after Arvo,
- * "Transforming axis-aligned bounding boxes", 1990). */
 static inline stagedb_box transform_box(const stagedb_transform *to_world, stagedb_box local) {
-    stagedb_box sum = {0};
-    sum = box_add_span(sum, transform_column(to_world, 0), local.lower.x, local.upper.x);
-    sum = box_add_span(sum, transform_column(to_world, 1), local.lower.y, local.upper.y);
-    sum = box_add_span(sum, transform_column(to_world, 2), local.lower.z, local.upper.z);
-    vec3 origin = transform_column(to_world, 3);
-    return (stagedb_box){vec3_add(sum.lower, origin), vec3_add(sum.upper, origin)};
+    moved_box moved;
+    move_box(to_world, &local, &moved);
+    return moved_bounds(&moved);
 }
 
 static inline vec3 placement_local_direction(const placement *place, vec3 direction) {

@@ -6,7 +6,7 @@ typedef struct world_entry {
     const collider *mesh; /* NULL for none */
     const stagedb_transform *to_world;
     uint32_t layers;
-    uint32_t tree, member;
+    uint8_t tree;
     bool is_off;
     bool is_in_range; /* false while it is beyond the reach of any query */
 } world_entry;
@@ -22,45 +22,55 @@ collision_world *collision_world_create(arena *memory, uint32_t object_count,
     world->objects = arena_try_reserve(memory, object_count, sizeof *world->objects);
     world->progress = arena_try_allocate(memory, object_count, sizeof *world->progress);
     world->entries = arena_try_allocate(memory, object_count, sizeof *world->entries);
-    return world->objects != NULL && world->progress != NULL && world->entries != NULL ? world
-                                                                                       : NULL;
+    world->members = arena_try_reserve(memory, object_count, sizeof *world->members);
+    bool has_all = world->objects != NULL && world->progress != NULL && world->entries != NULL &&
+                   world->members != NULL;
+    return has_all ? world : NULL;
+}
+
+/* False, and `bounds` stay as they were, if it is out of range. So the trees hold only numbers. */
+static bool find_bounds(const collider *mesh, const stagedb_transform *to_world,
+                        stagedb_box *bounds) {
+    moved_box moved;
+    float margin = move_box(to_world, &mesh->bounds, &moved);
+    int axes_in_range = 0;
+    for (int i = 0; i < 4; i++) {
+        moved.lower[i] -= margin;
+        moved.upper[i] += margin;
+        axes_in_range +=
+            (moved.lower[i] >= -STAGEDB_MOST_DISTANCE) & (moved.upper[i] <= STAGEDB_MOST_DISTANCE);
+    }
+    if (axes_in_range == 4) {
+        *bounds = moved_bounds(&moved);
+    }
+    return axes_in_range == 4;
 }
 
 void collision_world_add(collision_world *world, uint32_t object, const collider *mesh,
                          const stagedb_transform *to_world, uint32_t layers, bool is_sensor,
                          bool is_animated) {
-    uint32_t kind = (is_sensor ? STILL_SENSORS : STILL_SOLIDS) + (uint32_t)is_animated;
-    world->entries[object] =
-        (world_entry){.mesh = mesh, .to_world = to_world, .layers = layers, .tree = kind};
-    world->tree_sizes[kind]++;
-}
-
-/* False, and `bounds` stay as they were, if it is out of range. So the trees hold only numbers. */
-static inline bool find_bounds(const collider *mesh, const stagedb_transform *to_world,
-                               stagedb_box *bounds) {
-    stagedb_box found = box_grow(transform_box(to_world, mesh->bounds),
-                                 vec3_all(rounding_margin(to_world, mesh->bounds)));
-    bool is_in_range =
-        box_contains(box_around(vec3_all(0), vec3_all(STAGEDB_MOST_DISTANCE)), found);
-    if (is_in_range) {
-        *bounds = found;
-    }
-    return is_in_range;
+    world_entry *entry = &world->entries[object];
+    entry->mesh = mesh;
+    entry->to_world = to_world;
+    entry->layers = layers;
+    entry->tree = (uint8_t)((is_sensor ? STILL_SENSORS : STILL_SOLIDS) + is_animated);
+    world->tree_sizes[entry->tree]++;
+    world->members[object].bounds = (stagedb_box){0};
+    entry->is_in_range = find_bounds(mesh, to_world, &world->members[object].bounds);
 }
 
 bool collision_world_finish(collision_world *world, arena *memory, const uint32_t *order) {
     for (int kind = 0; kind < TREE_COUNT; kind++) {
-        if (!object_tree_reserve(&world->trees[kind], memory, world->tree_sizes[kind])) {
+        if (!object_tree_reserve(&world->trees[kind], memory, world->members,
+                                 world->tree_sizes[kind])) {
             return false;
         }
     }
     for (uint32_t i = 0; i < world->object_count; i++) {
         uint32_t object = order != NULL ? order[i] : i;
-        world_entry *entry = &world->entries[object];
+        const world_entry *entry = &world->entries[object];
         if (entry->mesh != NULL) {
-            stagedb_box bounds = {0};
-            entry->is_in_range = find_bounds(entry->mesh, entry->to_world, &bounds);
-            entry->member = object_tree_add(&world->trees[entry->tree], object, bounds);
+            object_tree_add(&world->trees[entry->tree], object);
         }
     }
     for (int kind = 0; kind < TREE_COUNT; kind++) {
@@ -71,8 +81,11 @@ bool collision_world_finish(collision_world *world, arena *memory, const uint32_
 
 void collision_world_list(collision_world *world, uint32_t *order) {
     for (int kind = 0; kind < TREE_COUNT; kind++) {
-        object_tree_build(&world->trees[kind], BY_PLACE);
-        order = object_tree_list(&world->trees[kind], order);
+        object_tree *objects = &world->trees[kind];
+        object_tree_build(objects, BY_PLACE);
+        for (uint32_t i = 0; i < objects->item_count; i++) {
+            *order++ = objects->items[i].object;
+        }
     }
     for (uint32_t object = 0; object < world->object_count; object++) {
         if (world->entries[object].mesh == NULL) {
@@ -88,9 +101,9 @@ static void forget_placement(collision_world *world, uint32_t object) {
 void collision_world_move(collision_world *world, uint32_t object) {
     world_entry *entry = &world->entries[object];
     if (entry->mesh != NULL) {
-        stagedb_box bounds = collision_world_bounds(world, object);
+        stagedb_box bounds = world->members[object].bounds;
         entry->is_in_range = find_bounds(entry->mesh, entry->to_world, &bounds);
-        object_tree_move(&world->trees[entry->tree], entry->member, bounds);
+        object_tree_move(&world->trees[entry->tree], object, bounds);
         forget_placement(world, object);
     }
 }
@@ -107,9 +120,7 @@ void collision_world_switch(collision_world *world, uint32_t object, bool is_on)
 }
 
 stagedb_box collision_world_bounds(const collision_world *world, uint32_t object) {
-    const world_entry *entry = &world->entries[object];
-    return entry->mesh != NULL ? world->trees[entry->tree].members[entry->member].bounds
-                               : (stagedb_box){0};
+    return world->entries[object].mesh != NULL ? world->members[object].bounds : (stagedb_box){0};
 }
 
 static void fill_object(const collision_world *world, uint32_t index, world_object *object) {

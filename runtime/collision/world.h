@@ -40,6 +40,10 @@ enum {
     OBJECT_PLACED,
 };
 
+enum {
+    WORLD_BYTES_PER_OBJECT = 88, /* about what making a world writes */
+};
+
 typedef struct collision_world {
     const struct collision_path *path;
     world_object *objects;  /* read them through collision_world_object */
@@ -48,6 +52,7 @@ typedef struct collision_world {
     object_tree trees[TREE_COUNT];
     uint32_t tree_sizes[TREE_COUNT];
     struct world_entry *entries;
+    tree_member *members; /* of all the trees */
 } collision_world;
 
 /* Every object starts without a collider. NULL if there is no memory. */

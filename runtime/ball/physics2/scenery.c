@@ -186,7 +186,7 @@ static void set_hold(const stagedb_simulation *simulation, uint32_t top, const h
     for (uint32_t i = top; i != STAGEDB_NONE; i = object_next_below(stage, top, i)) {
         update_prop(simulation, i);
         if (has_collider(&stage->objects[i])) {
-            object_tree_move(&set->ranges, set->props[i].member, set->props[i].range);
+            object_tree_move(&set->ranges, i, set->props[i].range);
         }
     }
 }
@@ -283,7 +283,8 @@ static void start_prop(const stagedb_simulation *simulation, uint32_t object) {
     }
     update_prop(simulation, object);
     if (has_collider(source)) {
-        own->member = object_tree_add(&simulation->scenery->ranges, object, own->range);
+        simulation->scenery->ranges.members[object].bounds = own->range;
+        object_tree_add(&simulation->scenery->ranges, object);
     }
 }
 
@@ -352,7 +353,8 @@ bool scenery_start(stagedb_simulation *simulation) {
     set->held = arena_try_allocate(&set->memory, count, sizeof *set->held);
     set->slices =
         arena_try_allocate(&set->memory, pose->stage->animated_count, SLICES * sizeof *set->slices);
-    if (!object_tree_reserve(&set->ranges, &set->memory, count) || set->props == NULL ||
+    tree_member *members = arena_try_reserve(&set->memory, count, sizeof *members);
+    if (!object_tree_reserve(&set->ranges, &set->memory, members, count) || set->props == NULL ||
         set->held == NULL || set->slices == NULL) {
         return false;
     }

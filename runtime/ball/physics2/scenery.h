@@ -32,7 +32,6 @@ typedef struct prop {
     uint32_t leader;
     const stagedb_box *slices;
 
-    uint32_t member; /* of the tree */
     envelope keys;
     hold hold;
 } prop;
