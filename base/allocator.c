@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 void *allocator_reserve(const stagedb_allocator *allocator, size_t size) {
     return allocator->allocate != NULL ? allocator->allocate(allocator->user, size) : malloc(size);
 }
@@ -33,6 +37,7 @@ void allocator_release(const stagedb_allocator *allocator, void *memory) {
 enum {
     SMALLEST_BLOCK = 2 * 1024,
     LARGEST_BLOCK = 256 * 1024,
+    HUGE_PAGE = 2 * 1024 * 1024,
 };
 
 /* Under the address sanitizer every allocation is its own block, so that overruns are seen. */
@@ -65,6 +70,26 @@ static char *add_block(arena *memory, size_t size, bool is_zeroed) {
     return (char *)(block + 1);
 }
 
+/* The system takes ten times as long to provide 512 small pages as one huge one. The block is
+ * aligned here because glibc's aligned_alloc does not reuse what it gave before. */
+void arena_expect(arena *memory, size_t count, size_t item_size) {
+#ifdef MADV_HUGEPAGE
+    if (!SHARES_BLOCKS || memory->allocator.allocate != NULL || count < HUGE_PAGE / 2 / item_size ||
+        count > SIZE_MAX / 2 / item_size) {
+        return;
+    }
+    size_t size = (count * item_size / HUGE_PAGE + 1) * HUGE_PAGE;
+    char *block = add_block(memory, size + HUGE_PAGE, false);
+    if (block != NULL) {
+        memory->next = block + (0 - (uintptr_t)block) % HUGE_PAGE;
+        memory->remaining = size;
+        madvise(memory->next, size, MADV_HUGEPAGE);
+    }
+#else
+    (void)memory, (void)count, (void)item_size;
+#endif
+}
+
 /* Blocks grow with the arena: small ones stay small, and large ones make few calls. */
 static size_t next_block_size(const arena *memory) {
     if (memory->total < SMALLEST_BLOCK) {
@@ -85,7 +110,7 @@ static void *take(arena *memory, size_t count, size_t item_size, bool is_zeroed)
         if (!SHARES_BLOCKS || padded > block_size / 2) {
             return add_block(memory, size, is_zeroed);
         }
-        char *block = add_block(memory, block_size, true);
+        char *block = add_block(memory, block_size, false);
         if (block == NULL) {
             return NULL;
         }
@@ -95,7 +120,7 @@ static void *take(arena *memory, size_t count, size_t item_size, bool is_zeroed)
     void *result = memory->next;
     memory->next += padded;
     memory->remaining -= padded;
-    return result;
+    return is_zeroed ? memset(result, 0, size) : result;
 }
 
 void *arena_try_allocate(arena *memory, size_t count, size_t item_size) {

@@ -31,6 +31,10 @@ void *arena_try_allocate(arena *memory, size_t count, size_t item_size);
 /* Likewise, but it may hold anything, and a large one is left untouched. */
 void *arena_try_reserve(arena *memory, size_t count, size_t item_size);
 
+/* A hint that about this much will be taken and written at once. If it is a megabyte or more of
+ * malloc's, Linux is asked for huge pages, which may leave up to 2 MiB unused. */
+void arena_expect(arena *memory, size_t count, size_t item_size);
+
 /* A copy of `size` bytes, with a NUL after them. */
 char *arena_try_copy(arena *memory, const void *bytes, size_t size);
 

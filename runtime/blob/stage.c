@@ -238,7 +238,7 @@ static void check_object(blob_reader *reader, const stagedb_stage *stage, const 
                  "a fragment is a piece of nothing");
 }
 
-static void set_usual_values(stagedb_object *record) {
+static inline void set_usual_values(stagedb_object *record) {
 #define OPTION(...)
 #define VALUE(name, ...)                                                                           \
     object_set_value(record, OBJECT_VALUE_##name, value_describe(OBJECT_VALUE_##name)->usual);
@@ -272,8 +272,10 @@ static void read_record(blob_reader *reader, const blob_object *stored, uint32_t
     record->loop = (stagedb_loop)stored->loop;
     record->duration = stored->duration;
     record->key_count = stored->key_count;
-    record->keys = blob_array(reader, stored->keys, stored->key_count, sizeof(stagedb_key));
-    record->is_animated = stored->key_count > 0;
+    if (stored->key_count > 0) {
+        record->keys = blob_array(reader, stored->keys, stored->key_count, sizeof(stagedb_key));
+        record->is_animated = true;
+    }
     record->property_count = stored->property_count;
     record->finest = record->coarser = STAGEDB_NONE;
     record->motion.playing = true;
@@ -391,6 +393,7 @@ static bool allocate_records(stagedb_stage *stage, const uint32_t *counts) {
     arena *memory = &stage->memory;
     stage->object_count = counts[BLOB_OBJECTS];
     stage->part_count = counts[BLOB_PARTS];
+    arena_expect(memory, stage->object_count, sizeof *stage->objects);
     stage->objects = arena_try_allocate(memory, counts[BLOB_OBJECTS], sizeof *stage->objects);
     stage->animated = arena_try_reserve(memory, counts[BLOB_OBJECTS], sizeof *stage->animated);
     stage->main_materials = arena_try_allocate(memory, counts[BLOB_MESHES], sizeof(uint32_t));

@@ -64,12 +64,12 @@ static void update_subtree(stagedb_pose *pose, uint32_t top, object_update *upda
     }
 }
 
-static object_control control_as_made(const stagedb_object *record) {
-    return (object_control){
-        .is_switched_off = !record->enabled,
-        .is_paused = !record->motion.playing,
-        .reading = record->motion.phase * object_cycle(record),
-    };
+/* In place: a copy would wait for its flags to be stored, for a tenth of a new pose's time. */
+static void start_control(object_control *control, const stagedb_object *record) {
+    memset(control, 0, sizeof *control);
+    control->is_switched_off = !record->enabled;
+    control->is_paused = !record->motion.playing;
+    control->reading = record->motion.phase * object_cycle(record);
 }
 
 static void add_object(stagedb_pose *pose, uint32_t index) {
@@ -78,7 +78,7 @@ static void add_object(stagedb_pose *pose, uint32_t index) {
     pose_object *posed = &pose->objects[index];
     posed->world = record->world;
     posed->local = record->local;
-    posed->control = control_as_made(record);
+    start_control(&posed->control, record);
     posed->key_cursor = 0;
     posed->is_controlled = false;
     if (object->collider != NULL) {
@@ -92,6 +92,7 @@ static void add_object(stagedb_pose *pose, uint32_t index) {
 static bool add_objects(stagedb_pose *pose) {
     arena *memory = &pose->memory;
     uint32_t count = pose->stage->object_count;
+    arena_expect(memory, count, sizeof *pose->objects + WORLD_BYTES_PER_OBJECT);
     pose->objects = arena_try_reserve(memory, count, sizeof *pose->objects);
     pose->controlled = arena_try_reserve(memory, count, sizeof *pose->controlled);
     pose->collision = collision_world_create(memory, count, collision_path_at(0));
@@ -191,7 +192,9 @@ void pose_control(stagedb_pose *pose, uint32_t object, object_control control,
 }
 
 static void release(stagedb_pose *pose, uint32_t object) {
-    pose_control(pose, object, control_as_made(&pose->stage->objects[object].record), NULL);
+    object_control control;
+    start_control(&control, &pose->stage->objects[object].record);
+    pose_control(pose, object, control, NULL);
 }
 
 void pose_begin_run(stagedb_pose *pose) {

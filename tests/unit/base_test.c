@@ -14,6 +14,22 @@ START_TEST(an_arena_refuses_a_size_that_overflows) {
 }
 END_TEST
 
+/* Later rounds get the pages that earlier ones have written. */
+START_TEST(an_arena_gives_zeros_within_and_beyond_what_it_expects) {
+    static const char zeros[100000];
+    for (int round = 0; round < 3; round++) {
+        arena memory = {0};
+        arena_expect(&memory, 15, sizeof zeros);
+        for (int i = 0; i < 50; i++) {
+            char *piece = arena_try_allocate(&memory, 1, sizeof zeros);
+            ck_assert(memcmp(piece, zeros, sizeof zeros) == 0);
+            memset(piece, 1, sizeof zeros);
+        }
+        arena_release(&memory);
+    }
+}
+END_TEST
+
 START_TEST(a_map_keeps_values_and_their_order_as_it_grows) {
     map table = {0};
     for (int i = 0; i < 1000; i++) {
@@ -112,6 +128,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, no_sized_struct_ends_in_padding);
     tcase_add_test(tests, an_arena_refuses_a_size_that_overflows);
+    tcase_add_test(tests, an_arena_gives_zeros_within_and_beyond_what_it_expects);
     tcase_add_test(tests, a_map_keeps_values_and_their_order_as_it_grows);
     tcase_add_test(tests, a_map_takes_any_bytes_as_a_key_and_keeps_its_own_copy);
     tcase_add_test(tests, control_characters_and_stray_bytes_are_spelled_out);
