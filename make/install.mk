@@ -25,7 +25,7 @@ from_libdir = $(shell realpath -ms --relative-to='$(LIBDIR)' '$(1)')
 LIBDIR_TO_BINDIR = $(call from_libdir,$(BINDIR))
 LIBDIR_TO_INCLUDEDIR = $(call from_libdir,$(INCLUDEDIR))
 
-# A template's @WORD@ becomes the variable WORD or, in one for each library, WORD_LIBRARY.
+# A template's @WORD@ becomes the variable WORD or, for the library $(1), WORD_$(1).
 fill_template = sed $(foreach word,PREFIX BINDIR LIBDIR INCLUDEDIR VERSION ABI_VERSION \
 	LIBDIR_TO_BINDIR LIBDIR_TO_INCLUDEDIR,-e 's|@$(word)@|$($(word))|g') -e 's|@NAME@|$(1)|' \
 	$(foreach word,ABOUT NEEDS,-e 's|@$(word)@|$($(word)_$(1))|')

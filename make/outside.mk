@@ -1,11 +1,15 @@
 # Checks against other people's programs.
 
-HEAVY_CHECKS += check-report check-gltf check-newer-assimp check-older-sqlite
+HEAVY_CHECKS += check-report check-gltf check-shared-cache check-newer-assimp check-older-sqlite
 $(call needs,check-gltf,$(NPM_PACKAGE))
 $(call needs,check-older-sqlite,sqlite3)
 
-# The suites in tests/outside/ are Check suites like the rest, but need a browser or Node.js.
+# The suites in tests/outside/ are Check suites like the rest, but need a browser, Node.js or nginx.
+# Debian starts nginx for the whole network once it is installed, which `make deps test` must not do.
+$(call needs,check-shared-cache,nginx-light)
 check-report: $(BUILD)/tests/outside/report_page_test all
+check-shared-cache: $(BUILD)/tests/outside/shared_cache_test all
+check-report check-shared-cache:
 	$(Q)$(TEST_ENVIRONMENT) $<
 
 VALIDATOR_VERSION := 2.0.0-dev.3.10

@@ -1,8 +1,8 @@
 # Each tests/unit/NAME_test.c or tests/end_to_end/NAME_test.c is one Check suite in its own
 # executable. The files of tests/support/ are theirs to share.
 
-# The tests save files with the programs that people do, and run a shared cache on the loopback.
-$(call needs,test,git rsync zip unzip vim-tiny sqlite3 nginx-light locales pkgconf)
+# The tests save files with the programs that people do.
+$(call needs,test,git rsync zip unzip vim-tiny sqlite3 locales pkgconf)
 $(call needs,test bench lint check fuzz soak,check python3)
 
 TEST_SOURCES := $(sort $(wildcard tests/unit/*_test.c tests/end_to_end/*_test.c))
