@@ -3,10 +3,7 @@
  * A save ends with a checksum that is seeded with its owner's fingerprint. So one comparison finds
  * both damage and a save of something else, before anything is changed. */
 #include "base/error.h"
-#include "base/hash.h"
 #include "runtime/ball/mechanism/mechanism.h"
-
-typedef uint64_t save_checksum;
 
 typedef struct saved_clock {
     uint64_t step_count;
@@ -22,24 +19,6 @@ typedef struct saved_control {
     object_control control;
     stagedb_transform local;
 } saved_control;
-
-static size_t seal(save_writer *out, uint64_t fingerprint) {
-    save_checksum checksum = 0;
-    if (out->size + sizeof checksum <= out->capacity) {
-        checksum = hash_bytes(out->bytes, out->size, fingerprint);
-    }
-    save_write(out, &checksum, sizeof checksum);
-    return out->size;
-}
-
-static bool is_sealed(const char *bytes, size_t size, uint64_t fingerprint) {
-    save_checksum checksum;
-    if (bytes == NULL || size < sizeof checksum) {
-        return false;
-    }
-    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
-    return checksum == hash_bytes(bytes, size - sizeof checksum, fingerprint);
-}
 
 static void save_control(const stagedb_pose *pose, uint32_t object, save_writer *out) {
     saved_control saved;
@@ -71,12 +50,12 @@ size_t stagedb_simulation_save(const stagedb_simulation *simulation, void *bytes
     if (simulation->mechanism != NULL) {
         mechanism_save(simulation, &out);
     }
-    return seal(&out, simulation->fingerprint);
+    return save_seal(&out, simulation->fingerprint);
 }
 
 stagedb_status stagedb_simulation_restore(stagedb_simulation *simulation, const void *bytes,
                                           size_t size, stagedb_error *error) {
-    if (!is_sealed(bytes, size, simulation->fingerprint)) {
+    if (!save_is_sealed(bytes, size, simulation->fingerprint)) {
         return ERROR_SET(
             error, STAGEDB_ERROR_ARGUMENT, NULL,
             "this is not a whole save of a simulation with that stage and those options");
@@ -113,13 +92,13 @@ static size_t saved_size(const stagedb_ball *ball) {
 size_t stagedb_ball_save(const stagedb_ball *ball, void *bytes, size_t capacity) {
     save_writer out = {bytes, 0, capacity};
     save_write(&out, (const char *)ball + SAVED_PART, saved_size(ball));
-    return seal(&out, ball->fingerprint);
+    return save_seal(&out, ball->fingerprint);
 }
 
 stagedb_status stagedb_ball_restore(stagedb_ball *ball, const void *bytes, size_t size,
                                     stagedb_error *error) {
     if (size != saved_size(ball) + sizeof(save_checksum) ||
-        !is_sealed(bytes, size, ball->fingerprint)) {
+        !save_is_sealed(bytes, size, ball->fingerprint)) {
         return ERROR_SET(error, STAGEDB_ERROR_ARGUMENT, NULL,
                          "this is not a whole save of a ball with that stage and those options");
     }

@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "runtime/ball/mechanism/mechanism.h"
 #include "runtime/ball/mechanism/scripting.h"
-#include "runtime/ball/physics1/step.h"
-#include "runtime/ball/physics2/step.h"
 #include "runtime/ball/run/settings.h"
 #include "runtime/collision/placement.h"
 

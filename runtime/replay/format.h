@@ -71,8 +71,8 @@ static inline size_t replay_hold_size(uint32_t format_version) {
     return format_version == 1 ? offsetof(replay_hold, input.buttons) : sizeof(replay_hold);
 }
 
-/* hash_bytes of all that comes before it, with the seed 0. */
-typedef uint64_t replay_checksum;
+/* With the seed 0. */
+typedef save_checksum replay_checksum;
 
 static_assert(sizeof(replay_header) == 168, "the header has no padding");
 static_assert(sizeof(replay_extras) == 20, "the extras have no padding");

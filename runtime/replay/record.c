@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "runtime/replay/format.h"
 #include "runtime/replay/replay.h"
 
 static void note_start(stagedb_replay *replay, const stagedb_ball *ball) {

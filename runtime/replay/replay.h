@@ -41,7 +41,7 @@ uint32_t replay_moves_before(const stagedb_replay *replay, uint32_t step);
 /* Whether the first format cannot hold it. */
 bool replay_needs_extras(const stagedb_replay *replay);
 
-/* "running", "goal", "fallout" or "timeout" */
+/* "running", "goal", "fallout", "timeout" or "error" */
 const char *outcome_name(stagedb_outcome outcome);
 
 #endif

@@ -5,8 +5,20 @@
 
 #include <stagedb/actions.h>
 
-#include "runtime/ball/mechanism/delays.h"
 #include "runtime/ball/run/run.h"
+
+/* An action that waits for its time. */
+typedef struct delay {
+    uint64_t due;   /* the step count at which it is done */
+    uint64_t order; /* of those that are due together, the one set off first goes first */
+    uint32_t row;   /* of the stage's actions */
+    uint32_t ball;  /* its number, or STAGEDB_NONE once that ball is destroyed */
+} delay;
+
+typedef struct delay_queue {
+    delay *items; /* a binary heap, with the soonest first */
+    uint32_t count, capacity;
+} delay_queue;
 
 /* An action that the last advance carried out. */
 typedef struct deed {

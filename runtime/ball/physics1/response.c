@@ -1,15 +1,5 @@
-/* Impulses on a solid sphere, for each unit of its mass. Every cross product that makes a spin is
- * undone by another that reads it, so the frame's handedness does not matter. */
+/* Impulses on a solid sphere, for each unit of its mass. */
 #include "runtime/ball/physics1/response.h"
-
-/* A solid sphere's moment of inertia is this times mass and squared radius. */
-#define INERTIA 0.4
-
-/* In metres a second. Without it a ball would make ever smaller hops, and never rest. */
-#define SLOWEST_BOUNCE 0.5
-
-/* In metres a second. Settling ends once no support changes the velocity by more. */
-#define SETTLED_SPEED 1e-6
 
 enum {
     MOST_SETTLING_ROUNDS = 64,
@@ -39,24 +29,13 @@ static double closing_speed(const ball_step *step, const support *surface) {
                       surface->normal);
 }
 
-/* Raises or lowers the surface's push to `push`. Its drag then follows Coulomb's law: it is what
- * would stop the slipping, as far as the push allows. */
+/* Raises or lowers the surface's push to `push`, and its drag with it. */
 static void press(const ball_step *step, support *surface, double push) {
     stagedb_ball *ball = step->ball;
     ball->velocity = triple_add_scaled(ball->velocity, surface->normal, push - surface->push);
     surface->push = push;
-
-    triple arm = triple_scale(surface->normal, -step->radius);
-    triple skin_velocity = triple_add(ball->velocity, triple_cross(ball->spin, arm));
-    triple slip =
-        triple_flatten(triple_subtract(skin_velocity, surface->surface_velocity), surface->normal);
-    triple drag = triple_limit(triple_add_scaled(surface->drag, slip, -INERTIA / (1 + INERTIA)),
-                               push * surface->friction);
-    triple impulse = triple_subtract(drag, surface->drag);
-    ball->velocity = triple_add(ball->velocity, impulse);
-    ball->spin = triple_add_scaled(ball->spin, triple_cross(arm, impulse),
-                                   1 / (INERTIA * step->radius * step->radius));
-    surface->drag = drag;
+    ball_rub(step, surface->normal, surface->surface_velocity, push * surface->friction,
+             &surface->drag);
 }
 
 support respond_to_hit(ball_step *step, uint32_t object, triple center, triple normal) {

@@ -1,6 +1,7 @@
-/* One step of a ball in physics 1: fly, collide and sense. */
-#include "runtime/ball/physics1/step.h"
-
+/* Physics 1, which release 0.1.0 recorded with. It is frozen: its faults are in stored replays.
+ *
+ * The ball flies freely through the step, with only its centre traced, and the triangles then push
+ * it out one after another. So it can pass a gap that is narrower than itself. */
 #include "runtime/ball/physics1/contacts.h"
 #include "runtime/ball/run/sensing.h"
 #include "runtime/collision/query.h"

@@ -1,17 +1,9 @@
-/* Impulses on a solid sphere, for each unit of its mass. Every cross product that makes a spin is
- * undone by another that reads it, so the frame's handedness does not matter. */
+/* Impulses on a solid sphere, for each unit of its mass. */
 #include "runtime/ball/physics2/response.h"
 
 #include "runtime/ball/physics2/planes.h"
 #include "runtime/ball/run/sensing.h"
 #include "runtime/blob/mechanics.h"
-
-/* In metres a second. Without it a ball would make ever smaller hops, and never rest. What it gains
- * in a sixtieth of a second counts on top. */
-#define SLOWEST_BOUNCE 0.5
-
-/* In metres a second. Friction is shared out once no contact changes the velocity by more. */
-#define SETTLED_SPEED 1e-6
 
 /* In metres a second. Less than this is what rounding leaves of no speed at all. */
 #define NO_SPEED 1e-9
@@ -72,24 +64,6 @@ static inline triple supported(supports *set, triple velocity) {
     return planes_project(set->bounds, set->count, &velocity) ? velocity : set->contacts[0]->drift;
 }
 
-/* Coulomb's law: the drag is what would stop the slipping, as far as the push allows. Gives the
- * change in it, which has been applied. */
-static inline triple rub(const ball_step *step, const contact *touched, double push, triple *drag) {
-    stagedb_ball *ball = step->ball;
-    triple arm = triple_scale(touched->normal, -step->radius);
-    triple skin_velocity = triple_add(ball->velocity, triple_cross(ball->spin, arm));
-    triple slip =
-        triple_flatten(triple_subtract(skin_velocity, touched->surface_velocity), touched->normal);
-    triple wanted = triple_limit(triple_add_scaled(*drag, slip, -INERTIA / (1 + INERTIA)),
-                                 push * surface_at(step, touched).friction);
-    triple impulse = triple_subtract(wanted, *drag);
-    ball->velocity = triple_add(ball->velocity, impulse);
-    ball->spin = triple_add_scaled(ball->spin, triple_cross(arm, impulse),
-                                   1 / (INERTIA * step->radius * step->radius));
-    *drag = wanted;
-    return impulse;
-}
-
 /* Rolling resistance is a brake on the spin, which friction then turns into one on the ball. It
  * would stop the turning about the point of contact, as far as the push allows. More than friction
  * can pass on would only spin the ball backwards. */
@@ -124,17 +98,19 @@ static void press(const ball_step *step, supports *set) {
     for (int round = 0; round < rounds && !is_settled; round++) {
         is_settled = true;
         for (size_t i = 0; i < set->count; i++) {
+            const contact *touched = set->contacts[i];
             drags[i] = round > 0 ? drags[i] : TRIPLE_ZERO;
             double push = set->loads[i] + set->bounds[i].push;
             if (push > 0) {
-                ball->state.touching = set->contacts[i]->id.object;
-                ball->state.touching_material = set->contacts[i]->material;
+                ball->state.touching = touched->id.object;
+                ball->state.touching_material = touched->material;
             }
             if (ball->is_steered) {
                 torques[i] = round > 0 ? torques[i] : TRIPLE_ZERO;
-                brake(step, set->contacts[i], push, &torques[i]);
+                brake(step, touched, push, &torques[i]);
             }
-            triple impulse = rub(step, set->contacts[i], push, &drags[i]);
+            triple impulse = ball_rub(step, touched->normal, touched->surface_velocity,
+                                      push * surface_at(step, touched).friction, &drags[i]);
             unsupported = triple_add(unsupported, impulse);
             is_settled = is_settled && triple_is_within(impulse, SETTLED_SPEED * metre);
         }
@@ -159,7 +135,8 @@ static bool repeats_surface(const ball_step *step, const supports *set, size_t i
 }
 
 /* Gives the push that a contact adds to the one that stops the ball. Restitution is Poisson's, a
- * share of that push, which in a wedge cannot give back more than it took. */
+ * share of that push, which in a wedge cannot give back more than it took. What the ball gains in a
+ * sixtieth of a second counts on top of the slowest bounce. */
 static double rebound(ball_step *step, const supports *set, size_t index, bool *has_bumped) {
     const contact *touched = set->contacts[index];
     stagedb_surface feel = surface_at(step, touched);

@@ -4,9 +4,6 @@
 
 #include "runtime/ball/physics2/contacts.h"
 
-/* A solid sphere's moment of inertia is this times mass and squared radius. */
-#define INERTIA 0.4
-
 /* Stops the ball from closing on what it touches, at once. With `may_bounce` that can be a hit. */
 void respond_to_impacts(ball_step *step, const contact_list *contacts, bool may_bounce);
 

@@ -1,6 +1,7 @@
-/* One step of a ball: spans, legs, and what happens when there is no room. */
-#include "runtime/ball/physics2/step.h"
-
+/* Physics 2. The whole sphere is swept, and never enters a solid by more than its tolerance.
+ *
+ * A step is cut into spans that are short enough for every path to count as straight. The ball goes
+ * through a span in legs, each of which ends where it runs into something new. */
 #include "runtime/ball/physics2/planes.h"
 #include "runtime/ball/physics2/response.h"
 #include "runtime/ball/physics2/scenery.h"

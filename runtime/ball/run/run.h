@@ -21,6 +21,15 @@
 /* The cosine of the steepest slope that counts as a floor: 60 degrees. */
 #define STEEPEST_FLOOR 0.5F
 
+/* A solid sphere's moment of inertia is this times mass and squared radius. */
+#define INERTIA 0.4
+
+/* In metres a second. Without it a ball would make ever smaller hops, and never rest. */
+#define SLOWEST_BOUNCE 0.5
+
+/* In metres a second. Friction is shared out once no contact changes the velocity by more. */
+#define SETTLED_SPEED 1e-6
+
 enum {
     MOST_HITS = 12, /* objects in one step, whose materials are kept and whose triggers run */
 };
@@ -134,6 +143,9 @@ typedef struct save_writer {
     size_t size, capacity;
 } save_writer;
 
+/* hash_bytes of all that comes before it. */
+typedef uint64_t save_checksum;
+
 /* Of bytes whose checksum has been found right. */
 typedef struct save_reader {
     const char *next;
@@ -161,6 +173,8 @@ typedef struct physics {
     void (*save)(const stagedb_simulation *simulation, save_writer *out);
     void (*restore)(stagedb_simulation *simulation, save_reader *in);
 } physics;
+
+extern const physics physics_1, physics_2;
 
 static inline double simulation_time(const stagedb_simulation *simulation, uint64_t step) {
     return (double)step / simulation->options.rate;
@@ -211,6 +225,24 @@ static inline void ball_step_report(ball_step *step, stagedb_event event) {
     step->event_count++;
 }
 
+/* Coulomb's law, for each unit of mass: a contact's `drag` becomes what would stop the slipping, up
+ * to `most`. Gives the change in it, which has been applied. Every cross product that makes a spin
+ * is undone by another that reads it, so the frame's handedness does not matter. */
+static inline triple ball_rub(const ball_step *step, triple normal, triple surface_velocity,
+                              double most, triple *drag) {
+    stagedb_ball *ball = step->ball;
+    triple arm = triple_scale(normal, -step->radius);
+    triple skin_velocity = triple_add(ball->velocity, triple_cross(ball->spin, arm));
+    triple slip = triple_flatten(triple_subtract(skin_velocity, surface_velocity), normal);
+    triple wanted = triple_limit(triple_add_scaled(*drag, slip, -INERTIA / (1 + INERTIA)), most);
+    triple impulse = triple_subtract(wanted, *drag);
+    ball->velocity = triple_add(ball->velocity, impulse);
+    ball->spin = triple_add_scaled(ball->spin, triple_cross(arm, impulse),
+                                   1 / (INERTIA * step->radius * step->radius));
+    *drag = wanted;
+    return impulse;
+}
+
 /* Rounds the ball's motion into its public state. */
 static inline void ball_publish(stagedb_ball *ball) {
     ball->state.time = simulation_time(ball->simulation, ball->state.step_count);
@@ -224,6 +256,23 @@ static inline void save_write(save_writer *out, const void *bytes, size_t size) 
         memcpy(out->bytes + out->size, bytes, size);
     }
     out->size += size;
+}
+
+/* Ends the bytes with their checksum, and gives their size. */
+static inline size_t save_seal(save_writer *out, uint64_t seed) {
+    bool fits = out->size + sizeof(save_checksum) <= out->capacity;
+    save_checksum checksum = fits ? hash_bytes(out->bytes, out->size, seed) : 0;
+    save_write(out, &checksum, sizeof checksum);
+    return out->size;
+}
+
+static inline bool save_is_sealed(const char *bytes, size_t size, uint64_t seed) {
+    save_checksum checksum;
+    if (bytes == NULL || size < sizeof checksum) {
+        return false;
+    }
+    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
+    return checksum == hash_bytes(bytes, size - sizeof checksum, seed);
 }
 
 static inline void save_read(save_reader *in, void *bytes, size_t size) {

@@ -1,12 +1,10 @@
-/* A stranger's bytes into a replay. A checksum is easily forged, so every field is checked too. */
+/* A replay from the bytes of its file, and into them. Those may be a stranger's, and a checksum is
+ * easily forged, so every field is checked too. */
 #include <string.h>
 
 #include "base/error.h"
 #include "base/frame.h"
-#include "base/hash.h"
-#include "runtime/ball/run/run.h"
 #include "runtime/ball/run/settings.h"
-#include "runtime/replay/format.h"
 #include "runtime/replay/replay.h"
 
 static stagedb_status damaged(const char *reason, stagedb_error *error) {
@@ -20,14 +18,12 @@ static size_t id_offset(const replay_signature *signature) {
 /* The checksum comes before the versions, so that damage to one is not taken for a new release. */
 static stagedb_status check_envelope(const char *bytes, size_t size, stagedb_error *error) {
     replay_signature signature;
-    replay_checksum checksum;
-    if (size < sizeof signature + sizeof checksum || size > STAGEDB_REPLAY_MOST_BYTES ||
+    if (size < sizeof signature + sizeof(replay_checksum) || size > STAGEDB_REPLAY_MOST_BYTES ||
         memcmp(bytes, REPLAY_MAGIC, sizeof signature.magic) != 0) {
         return damaged("this is not a replay", error);
     }
     memcpy(&signature, bytes, sizeof signature);
-    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
-    if (checksum != hash_bytes(bytes, size - sizeof checksum, 0)) {
+    if (!save_is_sealed(bytes, size, 0)) {
         return damaged("the replay's checksum is wrong: it was cut short or changed", error);
     }
     if (signature.format_version > REPLAY_FORMAT_VERSION ||
@@ -38,7 +34,7 @@ static stagedb_status check_envelope(const char *bytes, size_t size, stagedb_err
                          (unsigned long)signature.physics_version);
     }
     if (signature.format_version == 0 || signature.physics_version == 0 ||
-        size < id_offset(&signature) + sizeof checksum) {
+        size < id_offset(&signature) + sizeof(replay_checksum)) {
         return damaged("the replay's header is incomplete", error);
     }
     return STAGEDB_OK;
@@ -194,4 +190,73 @@ stagedb_status stagedb_replay_read(const void *bytes, size_t size,
         *replay = NULL;
     }
     return status;
+}
+
+static uint32_t format_for(const stagedb_replay *replay) {
+    return replay_needs_extras(replay) ? REPLAY_FORMAT_VERSION : 1;
+}
+
+static replay_hold hold_at(const stagedb_replay *replay, uint32_t step) {
+    replay_hold hold = {0, replay->inputs[step]};
+    for (; step < replay->info.step_count && hold.step_count < LONGEST_HOLD; step++) {
+        if (memcmp(&replay->inputs[step], &hold.input, sizeof hold.input) != 0) {
+            break;
+        }
+        hold.step_count++;
+    }
+    return hold;
+}
+
+/* Gives their number. */
+static uint32_t write_holds(const stagedb_replay *replay, save_writer *out) {
+    uint32_t count = 0;
+    for (uint32_t step = 0; step < replay->info.step_count; count++) {
+        replay_hold hold = hold_at(replay, step);
+        save_write(out, &hold, replay_hold_size(format_for(replay)));
+        step += hold.step_count;
+    }
+    return count;
+}
+
+static replay_header header_for(const stagedb_replay *replay) {
+    const stagedb_replay_info *info = &replay->info;
+    replay_header header = {
+        .signature = {REPLAY_MAGIC, format_for(replay), info->physics_version},
+        .frame = replay->frame,
+        .rate = replay->simulation.rate,
+        .first_step = info->first_step,
+        .radius = replay->ball.radius,
+        .gravity = replay->ball.gravity,
+        .push = replay->ball.push,
+        .layers = replay->ball.layers,
+        .spawn = replay->ball.spawn,
+        .position = replay->ball.position,
+        .velocity = replay->ball.velocity,
+        .step_count = info->step_count,
+        .outcome = info->outcome,
+        .score = info->score,
+        .state_hash = info->state_hash,
+        .id_length = (uint32_t)strlen(info->stage_id),
+        .hold_count = write_holds(replay, &(save_writer){0}),
+    };
+    memcpy(header.gameplay_hash, info->gameplay_hash, sizeof header.gameplay_hash);
+    return header;
+}
+
+static size_t write_file(const stagedb_replay *replay, save_writer out) {
+    replay_header header = header_for(replay);
+    const stagedb_ball_options *ball = &replay->ball;
+    replay_extras extras = {ball->top_speed, ball->drag, ball->tilt, ball->jump,
+                            replay->move_count};
+    save_write(&out, &header, sizeof header);
+    save_write(&out, &extras, id_offset(&header.signature) - sizeof header);
+    save_write(&out, replay->stage_id, header.id_length);
+    write_holds(replay, &out);
+    save_write(&out, replay->moves, replay->move_count * sizeof *replay->moves);
+    return save_seal(&out, 0);
+}
+
+size_t stagedb_replay_write(const stagedb_replay *replay, void *bytes, size_t capacity) {
+    size_t size = write_file(replay, (save_writer){0});
+    return size <= capacity ? write_file(replay, (save_writer){bytes, 0, size}) : size;
 }
