@@ -32,6 +32,7 @@ typedef enum output_kind {
     OUTPUT_PICTURE,
     OUTPUT_REPORT,
     OUTPUT_REPLAY,
+    OUTPUT_REPLAYS, /* a folder of them */
     OUTPUT_PACK,
 } output_kind;
 

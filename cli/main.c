@@ -35,7 +35,7 @@ static exit_status run(invocation *call, int count, char *const *words) {
     status = arguments_complete(call);
     if (status == EXIT_DONE) {
         stagedb_error error;
-        status = command_finish(outputs_check(call, &error), &error);
+        status = command_finish(outputs_check(call, (text_list){0}, &error), &error);
     }
     return status == EXIT_DONE ? call->command->run(call) : status;
 }

@@ -115,19 +115,25 @@ static const char *objection(const invocation *call, const char *path, output_ki
     return reason;
 }
 
-stagedb_status output_check(const invocation *call, const char *path, output_kind kind,
-                            stagedb_error *error) {
+static bool is_writable(const invocation *call, const char *path, output_kind kind,
+                        stagedb_error *error) {
     const char *reason = objection(call, path, kind);
-    return reason == NULL ? STAGEDB_OK : ERROR_SET(error, STAGEDB_ERROR_IO, path, "%s", reason);
+    if (reason != NULL) {
+        error_fill(error, STAGEDB_ERROR_IO, path, "%s", reason);
+    }
+    return reason == NULL;
 }
 
-stagedb_status outputs_check(const invocation *call, stagedb_error *error) {
-    for (size_t i = 0; i < call->values.count; i++) {
+stagedb_status outputs_check(const invocation *call, text_list files, stagedb_error *error) {
+    bool is_safe = true;
+    for (size_t i = 0; i < call->values.count && is_safe; i++) {
         const option_value *value = &call->values.items[i];
         output_kind kind = value->option->writes;
-        if (kind != OUTPUT_NONE && output_check(call, value->text, kind, error) != STAGEDB_OK) {
-            return STAGEDB_ERROR_IO;
+        is_safe = kind == OUTPUT_NONE || is_writable(call, value->text, kind, error);
+        for (size_t j = 0; j < files.count && is_safe && kind == OUTPUT_REPLAYS; j++) {
+            const char *path = path_join(call->memory, value->text, files.items[j]);
+            is_safe = is_writable(call, path, OUTPUT_REPLAY, error);
         }
     }
-    return STAGEDB_OK;
+    return is_safe ? STAGEDB_OK : STAGEDB_ERROR_IO;
 }

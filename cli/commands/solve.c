@@ -10,7 +10,8 @@
 
 static const option options[] = {
     EFFORT_OPTION,
-    {"record", OPTION_PATH, "DIR", .help = "write each solution there, as ID.replay"},
+    {"record", OPTION_PATH, "DIR", .help = "write each solution there, as ID.replay",
+     .writes = OUTPUT_REPLAYS},
     {"jobs", OPTION_INTEGER, "N", "search N stages at a time; the default is one for each core",
      .letter = 'j', .minimum = 1, .maximum = 256},
 };
@@ -29,7 +30,7 @@ typedef struct tally {
 } tally;
 
 /* An id's slashes make folders. What would lead out of the folder, or hide a file, is escaped. */
-static const char *replay_path(const invocation *call, const char *id) {
+static const char *replay_name(const invocation *call, const char *id) {
     buffer path = {0};
     for (const char *at = id; *at != '\0'; at++) {
         bool starts_part = at == id || at[-1] == '/';
@@ -40,7 +41,7 @@ static const char *replay_path(const invocation *call, const char *id) {
         }
     }
     buffer_format(call->memory, &path, ".replay");
-    return path_join(call->memory, option_text(call, "record", ""), path.bytes);
+    return path.bytes;
 }
 
 /* NULL if none is written. */
@@ -49,7 +50,8 @@ static const char *record(tally *all, const search_job *job) {
     if (!option_given(call, "record")) {
         return NULL;
     }
-    const char *path = replay_path(call, job->request.stage_id);
+    const char *path = path_join(call->memory, option_text(call, "record", NULL),
+                                 replay_name(call, job->request.stage_id));
     const char *folder = path_folder(call->memory, path);
     stagedb_error error;
     if ((folder[0] != '\0' && folder_create(folder, &error) != STAGEDB_OK) ||
@@ -150,12 +152,11 @@ static stagedb_status choose_entries(const invocation *call, stagedb_catalog *ca
 /* Before any search, so that none is in vain. */
 static stagedb_status check_outputs(const invocation *call, entry_list entries,
                                     stagedb_error *error) {
-    stagedb_status status = STAGEDB_OK;
-    for (size_t i = 0; i < entries.count && status == STAGEDB_OK && option_given(call, "record");
-         i++) {
-        status = output_check(call, replay_path(call, entries.items[i]->id), OUTPUT_REPLAY, error);
+    text_list files = {0};
+    for (size_t i = 0; i < entries.count; i++) {
+        ARRAY_PUSH(call->memory, &files, replay_name(call, entries.items[i]->id));
     }
-    return status;
+    return outputs_check(call, files, error);
 }
 
 static exit_status run(const invocation *call) {

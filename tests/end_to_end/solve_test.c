@@ -172,6 +172,7 @@ START_TEST(a_recording_replaces_only_a_replay) {
     BUILD("1 imported");
     write_text("runs/a.replay", "notes");
     assert_contains(run(test_memory, SOLVE "--record runs").errors, "would be lost");
+    assert_contains(run(test_memory, SOLVE "--record runs/a.replay").errors, "would be lost");
     ck_assert_str_eq(SHELL("cat runs/a.replay"), "notes");
     assert_contains(run(test_memory, SOLVE "--record " STORE "/pars").errors, "belongs to a store");
     SHELL("rm runs/a.replay; " SOLVE "--record runs; " SOLVE "--record runs");
