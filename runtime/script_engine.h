@@ -9,8 +9,9 @@
 #include "runtime/blob/stage.h"
 
 typedef struct script_ball {
-    const stagedb_ball_state *state; /* NULL if there is no such ball */
-    stagedb_input input;
+    bool exists; /* otherwise the rest is zero */
+    stagedb_ball_state state;
+    vec3 push; /* of length 1 for a full input */
     uint32_t buttons;
 } script_ball;
 
@@ -43,6 +44,9 @@ struct stagedb_script_engine {
      * Both give the instructions that they took. */
     uint64_t (*tell)(script *running, uint64_t step, uint32_t ball, stagedb_event event);
     uint64_t (*step)(script *running, uint64_t step);
+
+    /* A ball is gone, and another may get its number. This does not look at the stage. */
+    void (*forget)(script *running, uint32_t ball);
 
     const stagedb_error *(*failure)(const script *running); /* NULL if none; it names no file */
     uint64_t (*hash)(const script *running);

@@ -51,6 +51,11 @@ static int run_trigger(lua_State *lua) {
     return 0;
 }
 
+static int run_forget(lua_State *lua) {
+    library_forget_ball(lua, ((script *)sandbox_context())->ball);
+    return 0;
+}
+
 static int compare_names(const void *a, const void *b) {
     const named_object *first = a;
     const named_object *second = b;
@@ -108,6 +113,11 @@ static uint64_t take_step(script *self, uint64_t step) {
     return call_in_step(self, step, run_step);
 }
 
+static void forget(script *self, uint32_t ball) {
+    self->ball = ball;
+    sandbox_call(self->box, run_forget, self);
+}
+
 static const stagedb_error *failure(const script *self) {
     return sandbox_failure(self->box);
 }
@@ -126,7 +136,7 @@ static void restore(script *self, const void *bytes) {
 
 const stagedb_script_engine *stagedb_script_lua(void) {
     static const stagedb_script_engine engine = {
-        STAGEDB_VERSION, start, stop, tell, take_step, failure, hash, save, restore,
+        STAGEDB_VERSION, start, stop, tell, take_step, forget, failure, hash, save, restore,
     };
     return &engine;
 }

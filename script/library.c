@@ -5,7 +5,7 @@
 
 #include <lauxlib.h>
 
-#include "base/frame.h"
+#include "base/ball_traits.h"
 #include "base/transform.h"
 
 #define BALL_TYPE "ball"
@@ -25,7 +25,6 @@ enum {
 };
 
 #define FURTHEST_METRES 1e6
-#define FASTEST_METRES 1e5 /* a second */
 #define LARGEST_SCALE 1e4
 #define LARGEST_AMOUNT 1e9 /* of points, seconds or degrees */
 
@@ -268,6 +267,16 @@ void library_push_ball(lua_State *lua, uint32_t number) {
     lua_remove(lua, -2);
 }
 
+void library_forget_ball(lua_State *lua, uint32_t number) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, BALLS);
+    if (lua_rawgeti(lua, -1, number) != LUA_TNIL) {
+        lua_pushnil(lua);
+        lua_rawset(lua, -3);
+        lua_pushnil(lua);
+        lua_rawseti(lua, -2, number);
+    }
+}
+
 static script_ball read_ball(uint32_t number) {
     const script_host *host = &current()->host;
     return host->ball(host->simulation, number);
@@ -275,7 +284,7 @@ static script_ball read_ball(uint32_t number) {
 
 static int stage_ball(lua_State *lua) {
     lua_Integer place = luaL_optinteger(lua, 1, 1);
-    if (place < 1 || place >= STAGEDB_NONE || read_ball((uint32_t)place - 1).state == NULL) {
+    if (place < 1 || place >= STAGEDB_NONE || !read_ball((uint32_t)place - 1).exists) {
         lua_pushnil(lua);
     } else {
         library_push_ball(lua, (uint32_t)place - 1);
@@ -283,62 +292,72 @@ static int stage_ball(lua_State *lua) {
     return 1;
 }
 
+/* STAGEDB_NONE for one that the game has removed, which nothing can change any more. */
 static uint32_t check_ball(lua_State *lua) {
+    int top = lua_gettop(lua);
     luaL_argexpected(lua, lua_istable(lua, 1), 1, BALL_TYPE);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, BALLS);
     lua_pushvalue(lua, 1);
-    luaL_argexpected(lua, lua_rawget(lua, -2) == LUA_TNUMBER, 1, BALL_TYPE);
-    uint32_t number = (uint32_t)lua_tointeger(lua, -1);
-    lua_pop(lua, 2);
-    luaL_argcheck(lua, read_ball(number).state != NULL, 1, "the game has removed that ball");
+    uint32_t number =
+        lua_rawget(lua, -2) == LUA_TNUMBER ? (uint32_t)lua_tointeger(lua, -1) : STAGEDB_NONE;
+    if (number == STAGEDB_NONE) {
+        luaL_getmetatable(lua, BALL_TYPE);
+        luaL_argexpected(lua, lua_getmetatable(lua, 1) && lua_rawequal(lua, -1, -2), 1, BALL_TYPE);
+    }
+    lua_settop(lua, top);
     return number;
 }
 
-static const stagedb_ball_state *check_state(lua_State *lua) {
-    return read_ball(check_ball(lua)).state;
+static script_ball check_present(lua_State *lua) {
+    script_ball ball = read_ball(check_ball(lua));
+    luaL_argcheck(lua, ball.exists, 1, "the game has removed that ball");
+    return ball;
+}
+
+static int ball_is_running(lua_State *lua) {
+    script_ball ball = read_ball(check_ball(lua));
+    lua_pushboolean(lua, ball.exists && ball.state.outcome == STAGEDB_OUTCOME_RUNNING);
+    return 1;
 }
 
 static int ball_position(lua_State *lua) {
-    return push_vector(lua, check_state(lua)->position);
+    return push_vector(lua, check_present(lua).state.position);
 }
 
 static int ball_velocity(lua_State *lua) {
-    return push_vector(lua, check_state(lua)->velocity);
+    return push_vector(lua, check_present(lua).state.velocity);
 }
 
 static int ball_radius(lua_State *lua) {
     const space *own = &current()->space;
-    lua_pushnumber(lua,
-                   check_state(lua)->radius * own->units_per_metre / own->frame_units_per_metre);
+    lua_pushnumber(lua, check_present(lua).state.radius * own->units_per_metre /
+                            own->frame_units_per_metre);
     return 1;
 }
 
 static int ball_score(lua_State *lua) {
-    lua_pushinteger(lua, check_state(lua)->score);
+    lua_pushinteger(lua, check_present(lua).state.score);
     return 1;
 }
 
 static int ball_time(lua_State *lua) {
-    lua_pushnumber(lua, check_state(lua)->time);
+    lua_pushnumber(lua, check_present(lua).state.time);
     return 1;
 }
 
 static int ball_touching(lua_State *lua) {
-    uint32_t object = check_state(lua)->touching;
+    uint32_t object = check_present(lua).state.touching;
     const stage_object *objects = current()->host.stage->objects;
     lua_pushstring(lua, object != STAGEDB_NONE ? objects[object].record.name : NULL);
     return 1;
 }
 
 static int ball_input(lua_State *lua) {
-    stagedb_input input = read_ball(check_ball(lua)).input;
-    bool is_z_up = frame_describe(current()->host.stage->info.frame)->up.z != 0;
-    vec3 push = {input.x, is_z_up ? (float)input.y : 0, is_z_up ? 0 : (float)input.y};
-    return push_scaled(lua, push, 1, STAGEDB_FULL_INPUT);
+    return push_scaled(lua, check_present(lua).push, 1, 1);
 }
 
 static int ball_button(lua_State *lua) {
-    uint32_t buttons = read_ball(check_ball(lua)).buttons;
+    uint32_t buttons = check_present(lua).buttons;
     lua_Integer button = luaL_optinteger(lua, 2, 1);
     luaL_argcheck(lua, button >= 1 && button <= BUTTON_COUNT, 2, "there is no such button");
     lua_pushboolean(lua, (buttons >> (button - 1) & 1) != 0);
@@ -359,7 +378,7 @@ static int ball_teleport(lua_State *lua) {
 static int ball_impulse(lua_State *lua) {
     uint32_t ball = check_ball(lua);
     stagedb_action action = new_action(STAGEDB_ACTION_IMPULSE, STAGEDB_NONE);
-    action.vector = check_vector(lua, 2, FASTEST_METRES);
+    action.vector = check_vector(lua, 2, HIGHEST_SPEED);
     return act(action, ball);
 }
 
@@ -381,7 +400,7 @@ static int ball_add_time(lua_State *lua) {
 static int signal_from(lua_State *lua, uint32_t ball, int at) {
     size_t length;
     const char *text = luaL_checklstring(lua, at, &length);
-    luaL_argcheck(lua, length <= STAGEDB_LONGEST_SIGNAL && length == strlen(text), at,
+    luaL_argcheck(lua, length <= STAGEDB_SIGNAL_MOST_BYTES && length == strlen(text), at,
                   "a signal is a text of up to 63 bytes");
     stagedb_action action = new_action(STAGEDB_ACTION_SIGNAL, STAGEDB_NONE);
     action.signal = text;
@@ -427,13 +446,11 @@ static const luaL_Reg stage_calls[] = {
 };
 
 static const luaL_Reg ball_calls[] = {
-    {"teleport", ball_teleport},   {"impulse", ball_impulse},
-    {"add_score", ball_add_score}, {"add_time", ball_add_time},
-    {"signal", ball_signal},       {"position", ball_position},
-    {"velocity", ball_velocity},   {"radius", ball_radius},
-    {"score", ball_score},         {"time", ball_time},
-    {"touching", ball_touching},   {"input", ball_input},
-    {"button", ball_button},       {NULL, NULL},
+    {"teleport", ball_teleport}, {"impulse", ball_impulse},       {"add_score", ball_add_score},
+    {"add_time", ball_add_time}, {"signal", ball_signal},         {"position", ball_position},
+    {"velocity", ball_velocity}, {"radius", ball_radius},         {"score", ball_score},
+    {"time", ball_time},         {"touching", ball_touching},     {"input", ball_input},
+    {"button", ball_button},     {"is_running", ball_is_running}, {NULL, NULL},
 };
 
 void library_open(lua_State *lua) {

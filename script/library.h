@@ -30,6 +30,7 @@ void library_open(lua_State *lua);
 
 /* The same ball is the same table every time, so a script can keep its own fields in it. */
 void library_push_ball(lua_State *lua, uint32_t number);
+void library_forget_ball(lua_State *lua, uint32_t number);
 
 /* Calls what stage.after has put off until this step. */
 void library_call_due(lua_State *lua);

@@ -49,9 +49,9 @@ const config_type motion_type = {TYPE_RECORD, .size = sizeof(motion_settings), .
 
 static bool check_signal(config_reader *reader, const char *key, void *value) {
     const config_text *name = value;
-    return (*name->value != '\0' && strlen(name->value) <= STAGEDB_LONGEST_SIGNAL) ||
+    return (*name->value != '\0' && strlen(name->value) <= STAGEDB_SIGNAL_MOST_BYTES) ||
            reader_report(reader, CODE_BAD_VALUE, name->origin.position,
-                         "'%s' needs a name of 1 to %d bytes", key, STAGEDB_LONGEST_SIGNAL);
+                         "'%s' needs a name of 1 to %d bytes", key, STAGEDB_SIGNAL_MOST_BYTES);
 }
 
 static const config_type signal_type = {TYPE_TEXT, .check = check_signal};

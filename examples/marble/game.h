@@ -23,7 +23,7 @@ typedef struct game {
     vector heading;      /* level, and of unit length: where the camera looks */
     double unspent_time; /* less than a step */
 
-    char signal[STAGEDB_LONGEST_SIGNAL + 1]; /* the stage's last, which is shown for a while */
+    char signal[STAGEDB_SIGNAL_MOST_BYTES + 1]; /* the stage's last, which is shown for a while */
     double signal_until;
 } game;
 

@@ -38,7 +38,7 @@ typedef enum stagedb_action_kind {
 } stagedb_action_kind;
 
 /* The most bytes in a signal's name. */
-#define STAGEDB_LONGEST_SIGNAL 63
+#define STAGEDB_SIGNAL_MOST_BYTES 63
 
 /* Later releases may add fields at the end. */
 typedef struct stagedb_action {

@@ -120,7 +120,7 @@ typedef enum stagedb_event_kind {
 typedef struct stagedb_event {
     stagedb_event_kind kind;
     uint32_t object;
-    float speed; /* of a hit, along the normal and relative to the surface; otherwise 0 */
+    float speed; /* at which a hit or a crush closed along the normal; otherwise 0 */
 } stagedb_event;
 
 /* Sets the pose to time 0, and from then on keeps its time. The pose must outlive the simulation,
@@ -215,7 +215,7 @@ STAGEDB_API uint64_t stagedb_ball_hash(const stagedb_ball *ball);
  * nothing, if the bytes are damaged or are a save of something else. */
 
 /* The clock, the actions that wait, and what has been overridden, switched, timed and broken in the
- * pose. An action that waits knows its ball by the order in which the balls were created. The size
+ * pose. Actions and scripts know a ball by its number, which is the lowest that was free. The size
  * and the cost grow with the number of such objects, and in physics 1 with the number of all. */
 STAGEDB_API size_t stagedb_simulation_save(const stagedb_simulation *simulation, void *bytes,
                                            size_t capacity);

@@ -7,6 +7,7 @@
 #include "base/transform.h"
 #include "runtime/ball/mechanism/mechanism.h"
 #include "runtime/ball/mechanism/scripting.h"
+#include "runtime/ball/run/float_mode.h"
 #include "runtime/ball/run/placing.h"
 #include "runtime/ball/run/settings.h"
 
@@ -54,6 +55,7 @@ static stagedb_ball *ball_allocate(const stagedb_simulation *simulation,
 static void ball_start(stagedb_ball *ball, uint32_t spawn) {
     ball->first_step = ball->simulation->step_count;
     ball->spawn = spawn;
+    ball->ending = STAGEDB_NONE;
     ball->work_limit = UINT64_MAX;
     ball->position =
         spawn != STAGEDB_NONE ? spawn_position(ball) : triple_from_vec3(ball->settings.position);
@@ -96,7 +98,10 @@ stagedb_status stagedb_ball_create(const stagedb_simulation *simulation,
     if (*ball == NULL) {
         return ERROR_NO_MEMORY(error);
     }
+    float_mode mode;
+    float_mode_enter(&mode);
     ball_start(*ball, spawn);
+    float_mode_leave(&mode);
     return STAGEDB_OK;
 }
 

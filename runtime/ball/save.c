@@ -4,6 +4,7 @@
  * both damage and a save of something else, before anything is changed. */
 #include "base/error.h"
 #include "runtime/ball/mechanism/mechanism.h"
+#include "runtime/ball/run/float_mode.h"
 
 typedef struct saved_clock {
     uint64_t step_count;
@@ -60,6 +61,8 @@ stagedb_status stagedb_simulation_restore(stagedb_simulation *simulation, const 
             error, STAGEDB_ERROR_ARGUMENT, NULL,
             "this is not a whole save of a simulation with that stage and those options");
     }
+    float_mode mode;
+    float_mode_enter(&mode);
     stagedb_pose *pose = simulation->pose;
     save_reader in = {bytes};
     saved_clock clock;
@@ -79,6 +82,7 @@ stagedb_status stagedb_simulation_restore(stagedb_simulation *simulation, const 
     if (simulation->mechanism != NULL) {
         mechanism_restore(simulation, &in);
     }
+    float_mode_leave(&mode);
     return STAGEDB_OK;
 }
 

@@ -4,12 +4,15 @@
 #include "base/hash.h"
 #include "runtime/ball/mechanism/mechanism.h"
 #include "runtime/ball/mechanism/scripting.h"
+#include "runtime/ball/run/float_mode.h"
 #include "runtime/ball/run/settings.h"
 #include "runtime/collision/placement.h"
 
 static const physics *const versions[STAGEDB_PHYSICS_VERSION] = {&physics_1, &physics_2};
 
 void stagedb_simulation_advance(stagedb_simulation *simulation) {
+    float_mode mode;
+    float_mode_enter(&mode);
     if (simulation->mechanism != NULL) {
         mechanism_advance(simulation);
     }
@@ -17,6 +20,7 @@ void stagedb_simulation_advance(stagedb_simulation *simulation) {
     simulation->override_count = simulation->pose->override_count;
     simulation->step_count++;
     simulation->physics->advance(simulation, is_controlled);
+    float_mode_leave(&mode);
 }
 
 static void note_objects(stagedb_simulation *simulation) {
@@ -102,7 +106,10 @@ stagedb_status stagedb_simulation_create(stagedb_pose *pose,
     if (scripting_check_engine(pose->stage, error) != STAGEDB_OK) {
         return STAGEDB_ERROR_SCRIPT;
     }
+    float_mode mode;
+    float_mode_enter(&mode);
     stagedb_simulation *made = simulation_start(pose, &settings);
+    float_mode_leave(&mode);
     if (made == NULL) {
         return ERROR_NO_MEMORY(error);
     }

@@ -2,6 +2,7 @@
  * afterwards see whether the run is over. */
 #include "runtime/ball/mechanism/mechanism.h"
 #include "runtime/ball/mechanism/scripting.h"
+#include "runtime/ball/run/float_mode.h"
 #include "runtime/ball/run/placing.h"
 #include "runtime/ball/run/sensing.h"
 #include "runtime/ball/run/settings.h"
@@ -68,6 +69,12 @@ static void finish_step(const ball_step *step) {
     ball_publish(ball);
     if (ball->simulation->mechanism != NULL) {
         mechanism_finish_step(ball);
+        /* A script hears of the ending at the next advance, and may give points for it. So the ball
+         * waits there for one more step. */
+        if (ball->simulation->mechanism->script != NULL && ball->ending != step->ending) {
+            ball->ending = step->ending;
+            return;
+        }
     }
     ball->state.outcome = outcome_of(step);
     if (ball->state.outcome != STAGEDB_OUTCOME_RUNNING) { /* the script goes on without it */
@@ -115,6 +122,8 @@ size_t stagedb_ball_step(stagedb_ball *ball, stagedb_input input, stagedb_event 
     if (ball->state.outcome != STAGEDB_OUTCOME_RUNNING) {
         return 0;
     }
+    float_mode mode;
+    float_mode_enter(&mode);
     take_buttons_and_moves(ball);
     ball->hit_count = 0;
     ball_step step; /* an initializer would clear it first, which shows in a step's time */
@@ -123,16 +132,21 @@ size_t stagedb_ball_step(stagedb_ball *ball, stagedb_input input, stagedb_event 
     step.radius = ball->settings.radius;
     step.tolerance = ball->settings.radius * TOLERANCE_IN_RADII;
     step.start = ball->position;
+    step.score = ball->state.score;
     step.acceleration = acceleration_for(ball, input);
     step.is_near_sensor = false;
-    step.ending = STAGEDB_NONE;
-    step.ending_time = 0;
+    step.ending = ball->ending;
+    step.ending_time = step.last_miss = 0;
+    step.first_entry = INFINITY;
     step.events = events;
     step.event_capacity = capacity;
     step.event_count = 0;
     ball->last_input = input;
     ball->input_sum += input_term(ball->state.step_count, input, ball->buttons);
-    ball->simulation->physics->move(&step);
+    if (step.ending == STAGEDB_NONE) {
+        ball->simulation->physics->move(&step);
+    }
     finish_step(&step);
+    float_mode_leave(&mode);
     return step.event_count;
 }

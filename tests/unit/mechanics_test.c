@@ -370,6 +370,29 @@ START_TEST(a_goal_opens_around_a_ball_and_its_bonus_counts) {
 }
 END_TEST
 
+/* At the higher speeds one step takes the ball through both. */
+START_TEST(a_thin_goal_counts_after_the_last_coin_and_not_before) {
+    const char *const coins[] = {"points: 2", "points: 0, on_collect: {add_score: 2}"};
+    const float starts[] = {15, 60, 600, 6000};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        for (int side = -1; side <= 1; side += 2) {
+            rolling game = start(
+                text_format(test_memory,
+                            "ball: {gravity: 0}\nmarkers:\n"
+                            "- {name: G, role: goal, needs_score: 2, position: [5, 0, 20], "
+                            "size: [0.01, 4, 4]}\n"
+                            "- {name: C, role: collectable, position: [%d, 0, 20], size: 0.1, %s}",
+                            5 + 2 * side, coins[_i]),
+                (vec3){0, 0, 20}, (vec3){starts[i], 0, 0});
+            roll(&game, 60, NO_PUSH);
+            ck_assert_int_eq(game.state->score, 2);
+            ck_assert_int_eq(game.state->outcome,
+                             side < 0 ? STAGEDB_OUTCOME_GOAL : STAGEDB_OUTCOME_RUNNING);
+        }
+    }
+}
+END_TEST
+
 #define KEY_AND_DOOR                                                                               \
     "markers:\n- {name: S, role: spawn}\n- {name: Key, role: collectable, position: [9, 0, 0], "   \
     "on_collect: [{disable: Floor, after: 0.5}, {add_score: 50, after: 0.5}]}"
@@ -674,6 +697,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_switched_off_floor_drops_the_ball_and_a_sensor_lets_it_go);
     tcase_add_test(tests, what_breaks_lets_the_ball_through_until_it_is_mended);
     tcase_add_test(tests, a_goal_opens_around_a_ball_and_its_bonus_counts);
+    tcase_add_loop_test(tests, a_thin_goal_counts_after_the_last_coin_and_not_before, 0, 2);
     tcase_add_test(tests, a_delay_outlives_its_ball_and_spares_the_next);
     tcase_add_test(tests, delays_that_pile_up_are_done_early_and_never_lost);
     tcase_add_test(tests, a_replay_holds_buttons_and_moves_and_the_rules_judge_them);

@@ -1,4 +1,5 @@
 /* A stage's script, as a game runs it: its calls, its triggers, failing, saving and replays. */
+#include <fenv.h>
 #include <pthread.h>
 
 #include <stagedb/script.h>
@@ -149,6 +150,50 @@ START_TEST(a_pad_does_not_send_on_a_ball_that_arrives_on_it) {
 }
 END_TEST
 
+/* The fast ball takes the gem and crosses the goal in its first step. */
+START_TEST(points_from_a_script_open_a_goal_and_count_at_it) {
+    scene *source = build_workshop(
+        test_memory, "function on_collect(_, ball) ball:add_score(4) end\n"
+                     "function on_enter(name, ball) if name == 'Goal' then\n"
+                     "  ball:add_score(100) ball:teleport('Exit') ball:impulse(0, 9, 0) end end");
+    uint32_t goal =
+        build_volume(source, "Goal", STAGEDB_ROLE_GOAL, (vec3){4.5F, 0, 1}, (vec3){0.01F, 4, 2});
+    source->objects.items[goal].needs_score = 5;
+    source->objects.items[3].collider = STAGEDB_COLLIDER_NONE; /* the door */
+    source->objects.items[3].collision_mesh = STAGEDB_NONE;
+    rolling game = rolling_start(source, ball_at((vec3){0, 0, 1}, (vec3){_i ? 600 : 9, 0, 0}));
+    roll(&game, 60, NO_PUSH);
+    ck_assert_int_eq(game.state->outcome, STAGEDB_OUTCOME_GOAL);
+    ck_assert_int_eq(game.state->score, 105);
+    ck_assert(game.state->position.y == 0 && game.state->velocity.y == 0);
+}
+END_TEST
+
+START_TEST(a_new_ball_is_a_stranger_and_a_removed_one_does_no_harm) {
+    rolling game = play("function on_step() local ball = stage.ball()\n"
+                        "  if not ball.is_known then ball.is_known = true ball:add_score(1)\n"
+                        "    stage.after(0.5, function() ball:add_score(10) ball:teleport('Exit')\n"
+                        "      stage.ball():add_score(ball:is_running() and 100 or 1000) end)\n"
+                        "  end end",
+                        5, NO_PUSH);
+    stagedb_ball_destroy(game.ball);
+    game.ball = rolling_add_ball(&game, USUAL_BALL);
+    game.state = stagedb_ball_describe(game.ball);
+    roll(&game, 28, NO_PUSH);
+    ck_assert_int_eq(game.state->score, 1001);
+    ck_assert_float_eq(game.state->position.x, 0);
+    roll(&game, 5, NO_PUSH);
+    ck_assert_int_eq(game.state->score, 1111);
+}
+END_TEST
+
+START_TEST(a_diagonal_input_is_no_longer_than_a_straight_one) {
+    play("function on_step(time) local x, y = stage.ball():input()\n"
+         "  assert(time < 0.02 or math.abs(x * x + y * y - 1) < 1e-6) end",
+         3, (stagedb_input){STAGEDB_FULL_INPUT, -STAGEDB_FULL_INPUT});
+}
+END_TEST
+
 static const struct {
     const char *call, *message;
 } mistakes[] = {
@@ -240,6 +285,35 @@ START_TEST(a_save_goes_on_alike_in_any_simulation_on_any_thread) {
     ck_assert_uint_eq(searchers[0].hash, expected);
     ck_assert_uint_eq(searchers[1].hash, expected);
     ck_assert_int_eq(stagedb_simulation_check(steady.simulation, NULL), STAGEDB_ERROR_SCRIPT);
+}
+END_TEST
+
+static void flush_denormals(void) {
+#ifdef __x86_64__
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#else
+    fesetround(FE_TOWARDZERO);
+#endif
+}
+
+START_TEST(a_threads_floating_point_mode_changes_no_run_and_is_left_as_it_was) {
+    const stagedb_stage *stage = open_scene(build_workshop(
+        test_memory, "local fade = 0.1\n"
+                     "function on_step() fade = fade / 100003 assert(fade > 0) end"));
+    const stagedb_simulation_options clock = STAGEDB_SIMULATION_OPTIONS_INIT;
+    rolling usual = rolling_start_on(test_memory, stage, clock, USUAL_BALL);
+    roll(&usual, 63, AHEAD);
+    ck_assert_int_eq(usual.state->outcome, STAGEDB_OUTCOME_RUNNING);
+    if (_i == 0) {
+        flush_denormals();
+    } else {
+        fesetround(_i == 1 ? FE_UPWARD : FE_DOWNWARD);
+    }
+    int rounding = fegetround();
+    rolling odd = rolling_start_on(test_memory, stage, clock, USUAL_BALL);
+    roll(&odd, 63, AHEAD);
+    ck_assert_uint_eq(stagedb_ball_hash(odd.ball), stagedb_ball_hash(usual.ball));
+    ck_assert_int_eq(fegetround(), rounding);
 }
 END_TEST
 
@@ -381,8 +455,13 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_script_reads_buttons_and_signals_to_the_game);
     tcase_add_test(tests, what_the_top_moves_is_there_from_the_start);
     tcase_add_test(tests, a_pad_does_not_send_on_a_ball_that_arrives_on_it);
+    tcase_add_loop_test(tests, points_from_a_script_open_a_goal_and_count_at_it, 0, 2);
+    tcase_add_test(tests, a_new_ball_is_a_stranger_and_a_removed_one_does_no_harm);
+    tcase_add_test(tests, a_diagonal_input_is_no_longer_than_a_straight_one);
     tcase_add_loop_test(tests, a_mistake_ends_the_run_and_names_its_line, 0, COUNT_OF(mistakes));
     tcase_add_test(tests, a_save_goes_on_alike_in_any_simulation_on_any_thread);
+    tcase_add_loop_test(tests, a_threads_floating_point_mode_changes_no_run_and_is_left_as_it_was,
+                        0, 3);
     tcase_add_test(tests, what_only_the_script_knows_is_in_the_state_hash);
     tcase_add_test(tests, a_scripted_run_verifies_and_a_failed_one_is_not_recorded);
     tcase_add_test(tests, a_run_verifies_that_began_late_and_was_recorded_past_its_end);

@@ -162,7 +162,7 @@ static void log_signals(const stagedb_simulation *simulation) {
     const stagedb_action *action = NULL;
     for (uint32_t i = 0; (action = stagedb_simulation_action(simulation, i, NULL)) != NULL; i++) {
         if (action->kind == STAGEDB_ACTION_SIGNAL) {
-            char line[sizeof "signal " + STAGEDB_LONGEST_SIGNAL];
+            char line[sizeof "signal " + STAGEDB_SIGNAL_MOST_BYTES];
             snprintf(line, sizeof line, "signal %s", action->signal);
             print_line(line);
         }

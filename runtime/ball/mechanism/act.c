@@ -117,12 +117,13 @@ void ball_tally(stagedb_ball *ball, const stagedb_action *action) {
 
 static void act_on_ball(stagedb_simulation *simulation, const stagedb_action *action,
                         stagedb_ball *ball) {
-    if (action->kind == STAGEDB_ACTION_TELEPORT) {
-        teleport(simulation, action, ball);
-    } else if (action->kind == STAGEDB_ACTION_IMPULSE) {
-        give_impulse(simulation, action, ball);
-    } else {
+    bool can_move = ball->ending == STAGEDB_NONE;
+    if (action->kind == STAGEDB_ACTION_ADD_SCORE || action->kind == STAGEDB_ACTION_ADD_TIME) {
         ball_tally(ball, action);
+    } else if (can_move && action->kind == STAGEDB_ACTION_TELEPORT) {
+        teleport(simulation, action, ball);
+    } else if (can_move) {
+        give_impulse(simulation, action, ball);
     }
     ball_publish(ball);
 }
@@ -163,7 +164,7 @@ void mechanism_act(stagedb_simulation *simulation, const stagedb_action *action,
     if (works->loose_count < (is_signal ? works->loose_capacity : works->loose_capacity / 2)) {
         loose_action *copy = &works->loose[works->loose_count++];
         *copy = (loose_action){.action = *action};
-        strncat(copy->signal, is_signal ? action->signal : "", STAGEDB_LONGEST_SIGNAL);
+        strncat(copy->signal, is_signal ? action->signal : "", STAGEDB_SIGNAL_MOST_BYTES);
         copy->action.signal = copy->signal;
         note_deed(works, &copy->action, ball);
     }

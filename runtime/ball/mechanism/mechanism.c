@@ -85,6 +85,7 @@ bool mechanism_add_ball(stagedb_ball *ball) {
 void mechanism_remove_ball(const stagedb_ball *ball) {
     mechanism *works = ball->simulation->mechanism;
     works->balls[ball->number] = NULL;
+    scripting_forget(works, ball);
     for (delay *next = works->delays.items; next < works->delays.items + works->delays.count;
          next++) {
         next->ball = next->ball == ball->number ? STAGEDB_NONE : next->ball;

@@ -28,8 +28,11 @@ static bool is_active(const stagedb_simulation *simulation, uint32_t object) {
 
 static script_ball read_ball(const stagedb_simulation *simulation, uint32_t number) {
     const stagedb_ball *ball = mechanism_ball(simulation->mechanism, number);
-    return ball != NULL ? (script_ball){&ball->state, ball->last_input, ball->last_buttons}
-                        : (script_ball){0};
+    if (ball == NULL) {
+        return (script_ball){0};
+    }
+    vec3 push = triple_round(input_way(simulation->frame, ball->last_input));
+    return (script_ball){true, ball->state, push, ball->last_buttons};
 }
 
 stagedb_status scripting_check_engine(const stagedb_stage *stage, stagedb_error *error) {
@@ -95,6 +98,12 @@ void scripting_step(stagedb_simulation *simulation) {
         if (ball != NULL && ball->state.outcome == STAGEDB_OUTCOME_RUNNING) {
             ball->state.outcome = STAGEDB_OUTCOME_ERROR;
         }
+    }
+}
+
+void scripting_forget(mechanism *works, const stagedb_ball *ball) {
+    if (works->script != NULL) {
+        works->engine->forget(works->script, ball->number);
     }
 }
 

@@ -11,6 +11,7 @@ stagedb_status scripting_check_engine(const stagedb_stage *stage, stagedb_error 
 /* Runs the top of the script, which may fail. False if there is no memory. */
 bool scripting_start(stagedb_simulation *simulation);
 void scripting_stop(mechanism *works);
+void scripting_forget(mechanism *works, const stagedb_ball *ball);
 
 /* These are for a simulation that has a script. `has_arrived`: the ball was teleported into the
  * sensor of this event, so that does not send it on. */

@@ -29,7 +29,7 @@ typedef struct deed {
 /* The copy of an action that is not in the stage's table. */
 typedef struct loose_action {
     stagedb_action action;
-    char signal[STAGEDB_LONGEST_SIGNAL + 1];
+    char signal[STAGEDB_SIGNAL_MOST_BYTES + 1];
 } loose_action;
 
 typedef struct mechanism {

@@ -311,11 +311,14 @@ static void sweep_sensor(hunt *quest, uint32_t object, const motion *moving) {
         room = *quest->placed;
     }
     collision_world alone = collision_world_of(&room, step->simulation->scenery->path);
+    const vec3 ends[] = {triple_round(quest->from), triple_round(to)};
+    bool is_backwards = !sensing_is_open(step, object);
     stagedb_hit hit;
-    if (query_cast_sphere(&alone, triple_round(quest->from), triple_round(to),
+    if (query_cast_sphere(&alone, ends[is_backwards], ends[!is_backwards],
                           (float)(step->radius - step->tolerance), NULL, &hit)) {
         double length = quest->seconds * step->simulation->options.rate;
-        sensing_cross(step, object, quest->around->now + hit.fraction * length);
+        double share = is_backwards ? 1 - hit.fraction : hit.fraction;
+        sensing_cross(step, object, quest->around->now + share * length);
     }
 }
 

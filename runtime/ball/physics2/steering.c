@@ -65,7 +65,8 @@ static triple forces_around(const ball_step *step) {
         const stage_object *object = &simulation->pose->stage->objects[sensor];
         triple force = force_of(step, sensor);
         if (!triple_equal(force, TRIPLE_ZERO) && object->collider != NULL &&
-            object->record.layers != 0 && sensing_notices(step->ball, sensor)) {
+            object->record.layers != 0 && sensing_notices(step->ball, sensor) &&
+            sensing_is_open(step, sensor)) {
             step->ball->work += WORK_PER_SENSOR;
             sum = nearby_is_in_sensor(step, sensor) ? triple_add(sum, force) : sum;
         }

@@ -62,6 +62,7 @@ struct stagedb_simulation {
 typedef struct sensor_bits {
     uint64_t inside, collected;
     uint64_t nearby, crossed; /* clear between steps */
+    uint64_t missed;          /* crossed in the last step, without the score that it needs */
     uint64_t entered, left;   /* in the last step, until the mechanism has been told */
 } sensor_bits;
 
@@ -103,12 +104,13 @@ struct stagedb_ball {
     stagedb_input last_input;
     uint8_t buttons, last_buttons; /* for the next step and of the last, here and below */
     uint8_t jolt, last_jolt;
-    bool wants_jump; /* the button is down, and has not made it jump yet */
-    bool is_in_sensor;
-    bool has_news; /* hits or sensors' bits, that the mechanism is yet to be told */
+    bool wants_jump;   /* the button is down, and has not made it jump yet */
+    bool is_in_sensor; /* or has just missed one */
+    bool has_news;     /* hits or sensors' bits, that the mechanism is yet to be told */
     uint8_t hit_count;
     ball_hit hits[MOST_HITS];
     ball_move move, last_move;
+    uint32_t ending;       /* the goal or fall-out volume that it waits in, or STAGEDB_NONE */
     vec3 arrival;          /* where the last jolt put it */
     uint64_t stage_digest; /* the mechanism's, in its last step */
     uint64_t input_sum;    /* of input_term and move_term, over its steps */
@@ -125,13 +127,18 @@ typedef struct ball_step {
     double tolerance;
 
     triple start;
+    int64_t score; /* as it began */
     triple acceleration;
     triple pull, push;    /* for a ball that is steered: the two parts of that, before any grip */
     triple free_velocity; /* in physics 1: what it would end with if it met nothing */
 
     bool is_near_sensor;
-    uint32_t ending;    /* the first goal or fall-out volume on its way, or STAGEDB_NONE */
-    double ending_time; /* as a share of the step */
+    uint32_t ending; /* the first goal or fall-out volume on its way, or STAGEDB_NONE */
+
+    /* These are shares of the step. */
+    double ending_time;
+    double first_entry; /* when it first crossed an open sensor, or INFINITY */
+    double last_miss;   /* when it last touched one for which it lacked the score */
 
     stagedb_event *events;
     size_t event_capacity, event_count;
@@ -252,7 +259,7 @@ static inline void ball_publish(stagedb_ball *ball) {
 }
 
 static inline void save_write(save_writer *out, const void *bytes, size_t size) {
-    if (size > 0 && out->size + size <= out->capacity) {
+    if (size > 0 && out->bytes != NULL && out->size + size <= out->capacity) {
         memcpy(out->bytes + out->size, bytes, size);
     }
     out->size += size;

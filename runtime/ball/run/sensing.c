@@ -25,8 +25,12 @@ bool stagedb_ball_has_collected(const stagedb_ball *ball, uint32_t object) {
 bool sensing_notices(const stagedb_ball *ball, uint32_t object) {
     const stagedb_object *record = simulation_object(ball->simulation, object);
     return record->is_sensor && (record->senses & ball->settings.layers) != 0 &&
-           (record->needs_score <= 0 || ball->state.score >= record->needs_score) &&
            !stagedb_ball_has_collected(ball, object);
+}
+
+bool sensing_is_open(const ball_step *step, uint32_t sensor) {
+    int32_t needed = simulation_object(step->simulation, sensor)->needs_score;
+    return needed <= 0 || step->score >= needed;
 }
 
 bool sensing_approach(ball_step *step, uint32_t sensor) {
@@ -35,7 +39,8 @@ bool sensing_approach(ball_step *step, uint32_t sensor) {
     step->is_near_sensor = true;
     step->ball->work += WORK_PER_SENSOR;
     bits->nearby |= bit_of(number);
-    return ((bits->inside | bits->crossed) & bit_of(number)) == 0;
+    uint64_t settled = bits->inside | (sensing_is_open(step, sensor) ? bits->crossed : 0);
+    return (settled & bit_of(number)) == 0;
 }
 
 static void note_ending(ball_step *step, uint32_t sensor, double time) {
@@ -51,7 +56,19 @@ static void note_ending(ball_step *step, uint32_t sensor, double time) {
 void sensing_cross(ball_step *step, uint32_t sensor, double time) {
     uint32_t number = step->simulation->sensor_numbers[sensor];
     step->ball->sensors[number / 64].crossed |= bit_of(number);
-    note_ending(step, sensor, time);
+    if (sensing_is_open(step, sensor)) {
+        step->first_entry = double_min(time, step->first_entry);
+        note_ending(step, sensor, time);
+    } else {
+        step->last_miss = double_max(time, step->last_miss);
+    }
+}
+
+/* Points count from the next step on, and a script's come only with the advance. So a crossing that
+ * lacked them holds for one more step, unless it was over before the ball came to its first coin.
+ */
+static bool does_miss_hold(const ball_step *step) {
+    return step->first_entry <= step->last_miss || step->first_entry == INFINITY;
 }
 
 static void update_sensor(ball_step *step, uint32_t number, sensor_test *test) {
@@ -60,8 +77,14 @@ static void update_sensor(ball_step *step, uint32_t number, sensor_test *test) {
     sensor_bits *bits = &step->ball->sensors[number / 64];
     uint64_t bit = bit_of(number);
     bool was_inside = (bits->inside & bit) != 0;
+    bool was_missed = (bits->missed & bit) != 0;
+    bits->missed &= ~bit;
+    if (!was_inside && !sensing_is_open(step, sensor)) {
+        bits->missed |= does_miss_hold(step) ? bits->crossed & bit : 0;
+        return;
+    }
     bool is_inside = test(step, sensor);
-    bool has_entered = !was_inside && (is_inside || (bits->crossed & bit) != 0);
+    bool has_entered = !was_inside && (is_inside || was_missed || (bits->crossed & bit) != 0);
     bool has_left = (was_inside || has_entered) && !is_inside;
     if (step->simulation->mechanism != NULL && (has_entered || has_left)) {
         step->ball->has_news = true;
@@ -75,7 +98,7 @@ static void update_sensor(ball_step *step, uint32_t number, sensor_test *test) {
         return;
     }
     if (has_entered) {
-        note_ending(step, sensor, INFINITY);
+        note_ending(step, sensor, was_missed ? 0 : INFINITY);
         ball_step_report(step, (stagedb_event){STAGEDB_EVENT_ENTER, sensor, 0});
     }
     if (has_left) {
@@ -94,14 +117,14 @@ void sensing_finish(ball_step *step, sensor_test *is_inside) {
     ball->is_in_sensor = false;
     for (uint32_t group = 0; group < group_count; group++) {
         sensor_bits *bits = &ball->sensors[group];
-        uint64_t rest = bits->inside | bits->nearby;
+        uint64_t rest = bits->inside | bits->nearby | bits->missed;
         for (uint32_t number = 64 * group; rest != 0; number++, rest >>= 1) {
             if (rest & 1) {
                 update_sensor(step, number, is_inside);
             }
         }
         bits->nearby = bits->crossed = 0;
-        ball->is_in_sensor = ball->is_in_sensor || bits->inside != 0;
+        ball->is_in_sensor = ball->is_in_sensor || (bits->inside | bits->missed) != 0;
     }
 }
 

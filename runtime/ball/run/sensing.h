@@ -10,14 +10,18 @@ enum {
     WORK_PER_SENSOR = 16,
 };
 
-/* Whether an object is a sensor that would notice this ball. */
+/* Whether an object is a sensor that would notice this ball, given the score. */
 bool sensing_notices(const stagedb_ball *ball, uint32_t object);
+
+/* Whether the ball began the step with the score that a sensor needs. */
+bool sensing_is_open(const ball_step *step, uint32_t sensor);
 
 /* Notes that the ball may end the step in a sensor that notices it. True if it is yet to be found
  * whether the ball crosses it. */
 bool sensing_approach(ball_step *step, uint32_t sensor);
 
-/* Notes that the ball touched an approached sensor's surface, at this share of the step. */
+/* Notes that the ball touched an approached sensor's surface, at this share of the step: the first
+ * such moment for an open sensor, and the last for another. */
 void sensing_cross(ball_step *step, uint32_t sensor, double time);
 
 /* Whether the ball, at the end of its step, is in a sensor. */

@@ -61,4 +61,4 @@ static uint64_t hash_actions(stagedb_pose *pose) {
     return hash;
 }
 
-const platform_check actions_check = {hash_actions, UINT64_C(0xe67601960a7014ba)};
+const platform_check actions_check = {hash_actions, UINT64_C(0x57ead18660833e2f)};

@@ -61,4 +61,4 @@ static uint64_t hash_run(stagedb_pose *pose) {
     return has_ended ? hash_bytes(&error.line, sizeof error.line, hash) : 0;
 }
 
-const platform_check script_check = {hash_run, UINT64_C(0xb91912bf5f009a86)};
+const platform_check script_check = {hash_run, UINT64_C(0xd87276164a29cfcf)};
