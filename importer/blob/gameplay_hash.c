@@ -25,6 +25,12 @@ static void hasher_start(hasher *state) {
     crypto_generichash_blake2b_init(state, NULL, 0, BLOB_GAMEPLAY_HASH_SIZE);
 }
 
+static digest hasher_finish(hasher *state) {
+    digest result;
+    crypto_generichash_blake2b_final(state, result.bytes, sizeof result.bytes);
+    return result;
+}
+
 static void add_bytes(hasher *state, const void *bytes, size_t size) {
     crypto_generichash_blake2b_update(state, bytes, size);
 }
@@ -53,9 +59,7 @@ static digest collider_digest(const collider *mesh) {
             waiting = 0;
         }
     }
-    digest result;
-    crypto_generichash_blake2b_final(&state, result.bytes, sizeof result.bytes);
-    return result;
+    return hasher_finish(&state);
 }
 
 /* Where an object that has keys rests only tells which frame was showing at the export. */
@@ -138,9 +142,7 @@ static digest surface_digest(const stagedb_stage *stage, const collider *mesh) {
         collider_triangle(mesh, id, &triangle);
         add_surface(&state, stage, triangle.material);
     }
-    digest result;
-    crypto_generichash_blake2b_final(&state, result.bytes, sizeof result.bytes);
-    return result;
+    return hasher_finish(&state);
 }
 
 static void add_surfaces(hasher *state, arena *scratch, const stagedb_stage *stage) {

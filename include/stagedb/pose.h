@@ -77,8 +77,8 @@ STAGEDB_API bool stagedb_pose_is_mirrored(const stagedb_pose *pose, uint32_t obj
 /* Places a mesh (an object's own, its collision mesh or a part's) where `object` is. Writes the
  * world-space corners of at most `capacity` triangles, from triangle `first` on, and gives how many
  * triangles that was: 0 past the end, or without such an object or mesh. `corners` has room for
- * 3 * capacity points. Under any mirroring, cross(b - a, c - a) points out of the front. It is safe
- * on a stage that was not verified. */
+ * 3 * capacity points. Under any mirroring, cross(b - a, c - a) points out of the front, unless the
+ * stage's mesh style reverses that. It is safe on a stage that was not verified. */
 STAGEDB_API uint32_t stagedb_pose_triangles(const stagedb_pose *pose, uint32_t object,
                                             uint32_t mesh, uint32_t first, stagedb_vec3 *corners,
                                             uint32_t capacity);

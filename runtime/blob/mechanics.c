@@ -1,6 +1,8 @@
 /* Reading the sections that say how a stage plays, and working out what follows from them. */
 #include "runtime/blob/mechanics.h"
 
+#include <string.h>
+
 #include "base/ball_traits.h"
 #include "base/macros.h"
 #include "runtime/blob/reader.h"
@@ -23,7 +25,7 @@ static void read_ball(blob_reader *reader, stagedb_stage *stage) {
 }
 
 static void read_clock(blob_reader *reader, stagedb_stage *stage, const blob_clock *stored) {
-    if (!blob_require(reader, stored->object < stage->object_count, "a clock is nobody's") ||
+    if (!blob_require_index(reader, stored->object, stage->object_count) ||
         !blob_require(reader,
                       (stored->period == 0 || is_between(stored->period, 1e-3, 1e9)) &&
                           is_between(stored->phase, 0, 1),
@@ -63,10 +65,7 @@ static void *surface_member(stagedb_surface *surface, uint32_t value) {
 }
 
 static void read_surface(blob_reader *reader, stagedb_stage *stage, const blob_value *stored) {
-    const double *at = stored->numbers.at;
-    if (!blob_require(reader, stored->owner < stage->info.material_count,
-                      "a surface is nobody's") ||
-        !blob_require(reader, fabs(at[0]) + fabs(at[1]) + fabs(at[2]) < 0x1p62, OUT_OF_RANGE)) {
+    if (!blob_require_value(reader, stored, stage->info.material_count)) {
         return;
     }
     material_surface *surface = &stage->surfaces[stored->owner];
@@ -121,6 +120,8 @@ static void read_action(blob_reader *reader, stagedb_stage *stage, uint32_t inde
                  vec3_is_finite(action->vector) && is_between(action->delay, 0, 1e9) &&
                      is_between(action->amount, -0x1p31, 0x1p31),
                  OUT_OF_RANGE);
+    blob_require(reader, memchr(action->signal, '\0', STAGEDB_LONGEST_SIGNAL + 1) != NULL,
+                 "a signal's name is too long");
     blob_require(reader,
                  action->object < count &&
                      (has_target ? action->target < count : action->target == STAGEDB_NONE),

@@ -36,8 +36,8 @@ static stagedb_status use_bytes(stagedb_stage *stage, const void *bytes, size_t 
     if ((uintptr_t)bytes % STAGEDB_BLOB_ALIGNMENT == 0) {
         return STAGEDB_OK;
     }
-    char *room = arena_try_allocate(&stage->memory, size / STAGEDB_BLOB_ALIGNMENT + 2,
-                                    STAGEDB_BLOB_ALIGNMENT);
+    char *room = arena_try_reserve(&stage->memory, size / STAGEDB_BLOB_ALIGNMENT + 2,
+                                   STAGEDB_BLOB_ALIGNMENT);
     if (room == NULL) {
         return ERROR_NO_MEMORY(error);
     }
@@ -46,7 +46,7 @@ static stagedb_status use_bytes(stagedb_stage *stage, const void *bytes, size_t 
 }
 
 static bool reverse_triangles(arena *memory, stagedb_mesh *mesh) {
-    uint32_t *indices = arena_try_allocate(memory, mesh->triangle_count, sizeof(uint32_t[3]));
+    uint32_t *indices = arena_try_reserve(memory, mesh->triangle_count, sizeof(uint32_t[3]));
     for (size_t i = 0; indices != NULL && i < 3 * (size_t)mesh->triangle_count; i += 3) {
         indices[i] = mesh->indices[i];
         indices[i + 1] = mesh->indices[i + 2];
@@ -62,7 +62,7 @@ static bool flip_uvs(arena *memory, stagedb_mesh *mesh) {
         if (stream_formats[stream].kind != KIND_UV || stored == NULL) {
             continue;
         }
-        float *flipped = arena_try_allocate(memory, mesh->vertex_count, stream_stride(stream));
+        float *flipped = arena_try_reserve(memory, mesh->vertex_count, stream_stride(stream));
         if (flipped == NULL) {
             return false;
         }

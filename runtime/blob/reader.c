@@ -1,6 +1,7 @@
 /* Checked access to the bytes of a blob that nobody vouches for. */
 #include "runtime/blob/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -117,9 +118,8 @@ stagedb_status blob_reader_start(blob_reader *reader, const void *bytes, size_t 
 stagedb_status blob_reader_status(const blob_reader *reader, const char *path,
                                   stagedb_error *error) {
     if (reader->needs_newer) {
-        return ERROR_SET(
-            error, STAGEDB_ERROR_VERSION, path,
-            "the stage needs a newer stagedb: this one cannot play an object's option");
+        return ERROR_SET(error, STAGEDB_ERROR_VERSION, path,
+                         "the stage needs a newer stagedb: it has an unknown option or action");
     }
     if (reader->fault == NULL) {
         return STAGEDB_OK;
@@ -141,6 +141,13 @@ const void *blob_array(blob_reader *reader, uint64_t offset, uint64_t count, siz
     }
     reader->unclaimed_data -= count * item_size;
     return (const char *)reader->header + offset;
+}
+
+bool blob_require_value(blob_reader *reader, const blob_value *stored, uint32_t owner_count) {
+    const double *at = stored->numbers.at;
+    return blob_require(reader, fabs(at[0]) + fabs(at[1]) + fabs(at[2]) < 0x1p62,
+                        "a value is not finite, or is too large") &&
+           blob_require_index(reader, stored->owner, owner_count);
 }
 
 static bool is_file_name(const char *name) {

@@ -33,10 +33,13 @@ static inline bool blob_require(blob_reader *reader, bool condition, const char 
     return condition;
 }
 
+static inline bool blob_require_index(blob_reader *reader, uint32_t index, uint32_t count) {
+    return blob_require(reader, index < count, "an index names nothing");
+}
+
 /* `index` if it is below `count`, and otherwise STAGEDB_NONE. */
 static inline uint32_t blob_optional_index(blob_reader *reader, uint32_t index, uint32_t count) {
-    bool is_valid = index == STAGEDB_NONE || index < count;
-    return blob_require(reader, is_valid, "an index names nothing") ? index : STAGEDB_NONE;
+    return index == STAGEDB_NONE || blob_require_index(reader, index, count) ? index : STAGEDB_NONE;
 }
 
 /* Takes the next `count` records of a table, and gives the index of the first. */
@@ -50,6 +53,9 @@ static inline uint32_t blob_take(blob_reader *reader, blob_table table, uint32_t
 
 /* An array in the data, or NULL if it is empty. */
 const void *blob_array(blob_reader *reader, uint64_t offset, uint64_t count, size_t item_size);
+
+/* Whether its owner is one of `owner_count`, and value_store can take its numbers. */
+bool blob_require_value(blob_reader *reader, const blob_value *stored, uint32_t owner_count);
 
 /* Never NULL. */
 static inline const char *blob_text(blob_reader *reader, uint32_t offset) {

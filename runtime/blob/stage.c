@@ -69,17 +69,13 @@ static void read_material(blob_reader *reader, stagedb_stage *stage, uint32_t in
                  NOT_FINITE);
 }
 
-static bool names_one_of(blob_reader *reader, uint32_t index, blob_table table) {
-    return blob_require(reader, index < reader->counts[table], "an index names nothing");
-}
-
 static void read_finish(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_finish *stored = (const blob_finish *)reader->tables[BLOB_FINISHES] + index;
     const float numbers[] = {stored->alpha_cutoff, stored->emission_strength, stored->normal_scale,
                              stored->occlusion_strength};
     blob_require(reader, floats_are_finite(numbers, COUNT_OF(numbers)), NOT_FINITE);
     blob_require(reader, stored->alpha_mode <= STAGEDB_ALPHA_BLEND, UNKNOWN_KIND);
-    if (names_one_of(reader, stored->material, BLOB_MATERIALS)) {
+    if (blob_require_index(reader, stored->material, stage->info.material_count)) {
         stagedb_material *material = &stage->materials[stored->material];
         material->alpha_mode = (stagedb_alpha_mode)stored->alpha_mode;
         material->alpha_cutoff = stored->alpha_cutoff;
@@ -115,7 +111,8 @@ static stagedb_texture_mapping read_mapping(blob_reader *reader, const blob_text
 
 static void read_texture(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_texture *stored = (const blob_texture *)reader->tables[BLOB_TEXTURES] + index;
-    if (stored->use < TEXTURE_USE_COUNT && names_one_of(reader, stored->material, BLOB_MATERIALS)) {
+    if (stored->use < TEXTURE_USE_COUNT &&
+        blob_require_index(reader, stored->material, stage->info.material_count)) {
         material_texture texture = {.name = blob_file_name(reader, stored->name)};
         texture.mapping = read_mapping(reader, stored);
         material_set_texture(&stage->materials[stored->material], (texture_use)stored->use,
@@ -185,7 +182,8 @@ static void read_mesh(blob_reader *reader, stagedb_stage *stage, uint32_t index)
 
 static void read_stream(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_stream *stored = (const blob_stream *)reader->tables[BLOB_STREAMS] + index;
-    if (stored->stream < STREAM_COUNT && names_one_of(reader, stored->mesh, BLOB_MESHES)) {
+    if (stored->stream < STREAM_COUNT &&
+        blob_require_index(reader, stored->mesh, stage->info.mesh_count)) {
         use_stream(reader, &stage->meshes[stored->mesh], (vertex_stream)stored->stream,
                    stored->values);
     }
@@ -332,7 +330,7 @@ static void read_object(blob_reader *reader, stagedb_stage *stage, uint32_t inde
 static void read_level(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_level *stored = (const blob_level *)reader->tables[BLOB_LEVELS] + index;
     uint32_t finest = blob_optional_index(reader, stored->finest, stage->object_count);
-    if (!names_one_of(reader, stored->object, BLOB_OBJECTS)) {
+    if (!blob_require_index(reader, stored->object, stage->object_count)) {
         return;
     }
     stagedb_object *object = &stage->objects[stored->object].record;
@@ -352,11 +350,9 @@ static void read_level(blob_reader *reader, stagedb_stage *stage, uint32_t index
 
 static void read_value(blob_reader *reader, stagedb_stage *stage, uint32_t index) {
     const blob_value *stored = (const blob_value *)reader->tables[BLOB_VALUES] + index;
-    const double *at = stored->numbers.at;
     if (stored->value >= OBJECT_VALUE_COUNT) {
         reader->needs_newer = true;
-    } else if (blob_require(reader, fabs(at[0]) + fabs(at[1]) + fabs(at[2]) < 0x1p62, NOT_FINITE) &&
-               names_one_of(reader, stored->owner, BLOB_OBJECTS)) {
+    } else if (blob_require_value(reader, stored, stage->object_count)) {
         object_set_value(&stage->objects[stored->owner].record, stored->value, stored->numbers);
     }
 }

@@ -45,10 +45,30 @@ static void assert_forgery_fails(blob forged, const char *fault) {
     assert_contains(error.message, fault);
 }
 
+static scene *build_mechanical_scene(void) {
+    scene *source = build_sample_scene(test_memory);
+    source->ball = (stagedb_ball_traits){.radius = 2};
+    source->script =
+        (stagedb_script){.file = "long.lua", .source = text_format(test_memory, "%64s", "")};
+    source->objects.items[1].motion.phase = 0.5;
+    ARRAY_PUSH(test_memory, &source->surfaces, (blob_value){.value = OBJECT_VALUE_grip});
+    for (uint32_t object = 0; object < 2; object++) {
+        stagedb_action action = {
+            .object = object, .kind = STAGEDB_ACTION_PAUSE, .target = 1, .signal = ""};
+        ARRAY_PUSH(test_memory, &source->actions, action);
+    }
+    return source;
+}
+
 static blob sample_with(blob_table table) {
-    return blob_table_describe(table).need == TABLE_ALWAYS
-               ? sample()
-               : write_scene(build_dressed_scene(test_memory, STAGEDB_FRAME_GODOT));
+    switch (blob_table_describe(table).need) {
+    case TABLE_ALWAYS:
+        return sample();
+    case TABLE_OPTIONAL:
+        return write_scene(build_dressed_scene(test_memory, STAGEDB_FRAME_GODOT));
+    default:
+        return write_scene(build_mechanical_scene());
+    }
 }
 
 /* Changes one field of one record in a new sample. */
@@ -216,6 +236,30 @@ START_TEST(forged_optional_sections_are_refused) {
 }
 END_TEST
 
+START_TEST(forged_mechanics_are_refused) {
+    ASSERT_FORGED_FIELD(BLOB_SCRIPT, blob_script, 0, space, 4, "no known kind");
+    ASSERT_FORGED_FIELD(BLOB_BALL, blob_ball, 0, traits.radius, 0, "out of its range");
+    ASSERT_FORGED_FIELD(BLOB_SURFACES, blob_value, 0, owner, 99, "names nothing");
+    ASSERT_FORGED_FIELD(BLOB_SURFACES, blob_value, 0, numbers.at[2], 1e30, "too large");
+    ASSERT_FORGED_FIELD(BLOB_CLOCKS, blob_clock, 0, object, 99, "names nothing");
+    ASSERT_FORGED_FIELD(BLOB_CLOCKS, blob_clock, 0, period, 1e-9, "out of its range");
+    ASSERT_FORGED_FIELD(BLOB_ACTIONS, blob_action, 0, object, 2, "mixed up");
+    ASSERT_FORGED_FIELD(BLOB_ACTIONS, blob_action, 1, target, STAGEDB_NONE, "names no object");
+    ASSERT_FORGED_FIELD(BLOB_ACTIONS, blob_action, 1, delay, NAN, "out of its range");
+
+    const blob_script *script = blob_find_table(sample_with(BLOB_SCRIPT), BLOB_SCRIPT);
+    ASSERT_FORGED_FIELD(BLOB_ACTIONS, blob_action, 0, signal, script->source, "too long");
+}
+END_TEST
+
+START_TEST(an_action_of_a_later_release_is_told_from_damage) {
+    blob later = sample_with(BLOB_ACTIONS);
+    ((blob_action *)blob_find_table(later, BLOB_ACTIONS))->kind = STAGEDB_ACTION_SIGNAL + 1;
+    blob_seal_tables(later);
+    ck_assert_int_eq(inspect(later, NULL), STAGEDB_ERROR_VERSION);
+}
+END_TEST
+
 static blob crowd(void) {
     scene *source = build_scene(test_memory);
     for (int i = 0; i < 300; i++) {
@@ -297,6 +341,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, forged_objects_are_refused);
     tcase_add_test(tests, forged_meshes_are_refused);
     tcase_add_test(tests, forged_optional_sections_are_refused);
+    tcase_add_test(tests, forged_mechanics_are_refused);
+    tcase_add_test(tests, an_action_of_a_later_release_is_told_from_damage);
     tcase_add_test(tests, a_list_of_neighbours_must_name_each_object_once);
     tcase_add_test(tests, a_stream_or_texture_of_a_later_release_is_passed_over);
     tcase_add_test(tests, arrays_cannot_claim_the_same_bytes_over_and_over);
