@@ -120,7 +120,7 @@ static void read_action(blob_reader *reader, stagedb_stage *stage, uint32_t inde
                  vec3_is_finite(action->vector) && is_between(action->delay, 0, 1e9) &&
                      is_between(action->amount, -0x1p31, 0x1p31),
                  OUT_OF_RANGE);
-    blob_require(reader, memchr(action->signal, '\0', STAGEDB_LONGEST_SIGNAL + 1) != NULL,
+    blob_require(reader, memchr(action->signal, '\0', STAGEDB_SIGNAL_MOST_BYTES + 1) != NULL,
                  "a signal's name is too long");
     blob_require(reader,
                  action->object < count &&
