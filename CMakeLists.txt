@@ -39,6 +39,25 @@ endif()
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+# A static library shows the linker its inner names, and a game's own hash_bytes would take the
+# place of ours. Not every toolchain can hide them, so all that the headers declare gets a prefix.
+file(GLOB base_headers CONFIGURE_DEPENDS base/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS runtime/*.h sql/*.h models/*.h script/*.h)
+set(inner_names "")
+foreach(header ${base_headers} ${headers})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REPLACE ";" ",@" text "${text}") # CMake would split a list there
+  string(REGEX MATCHALL "\nextern [^@]*|\n[a-zA-Z_][^\n(={]*\\(" declarations "${text}")
+  list(FILTER declarations EXCLUDE REGEX "^\n(static|typedef|_Static_assert)")
+  string(REGEX MATCHALL "[ *\n][a-z][a-z_0-9]*[(,]" names "${declarations}")
+  list(APPEND inner_names ${names})
+endforeach()
+list(TRANSFORM inner_names REPLACE "^.(.*).$" "#define \\1 stagedb_inner_\\1")
+list(JOIN inner_names "\n" inner_names)
+file(CONFIGURE OUTPUT inner_names.h CONTENT "${inner_names}\n")
+list(APPEND options "$<IF:$<BOOL:${MSVC}>,/FI,-include>${PROJECT_BINARY_DIR}/inner_names.h")
+
 # Like the Makefile, this takes whatever a folder holds. The arguments are those of file().
 function(stagedb_add_objects name search)
   file(${search} sources CONFIGURE_DEPENDS ${ARGN})

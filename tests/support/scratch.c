@@ -21,12 +21,6 @@ _Noreturn void give_up(const char *format, ...) {
     _Exit(EXIT_FAILURE);
 }
 
-void require_ok(stagedb_status status, const stagedb_error *error) {
-    if (status != STAGEDB_OK) {
-        give_up("%s: %s", error->file, error->message);
-    }
-}
-
 static const char *folder_from_make(const char *name) {
     const char *value = getenv(name);
     if (value == NULL) {

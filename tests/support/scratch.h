@@ -14,7 +14,11 @@
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Gives up with the error, unless the status is STAGEDB_OK. */
-void require_ok(stagedb_status status, const stagedb_error *error);
+static inline void require_ok(stagedb_status status, const stagedb_error *error) {
+    if (status != STAGEDB_OK) {
+        give_up("%s: %s", error->file, error->message);
+    }
+}
 
 /* A new folder under TMPDIR, which the caller removes. */
 char *scratch_folder_create(arena *memory);

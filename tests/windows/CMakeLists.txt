@@ -25,6 +25,7 @@ add_library(support STATIC runner.c
 target_include_directories(support PUBLIC ${root})
 target_include_directories(support SYSTEM PUBLIC ${DEPENDENCIES}/include)
 target_compile_definitions(support PUBLIC _GNU_SOURCE)
+target_compile_options(support PUBLIC -include${stagedb_BINARY_DIR}/inner_names.h)
 target_link_libraries(support PUBLIC stagedb::stagedb-static SQLite::SQLite3 utf8proc)
 
 foreach(suite windows/pack unit/catalog unit/catalog_query unit/hot_reload unit/sql)
