@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,6 +75,24 @@ stagedb_status file_read_hashed(arena *memory, const char *path, buffer *content
                          "the file is damaged; 'stagedb verify' repairs it");
     }
     return status;
+}
+
+bool text_take_mark(arena *memory, buffer *contents) {
+    char *next = contents->bytes;
+    if (!text_starts_with(next, "\xff\xfe") && !text_starts_with(next, "\xfe\xff")) {
+        size_t skipped = text_starts_with(next, "\xef\xbb\xbf") ? 3 : 0;
+        *contents = (buffer){.bytes = next + skipped, .size = contents->size - skipped};
+        return true;
+    }
+    size_t left = contents->size, room = 2 * left;
+    char *start = ARENA_NEW(memory, char, room + 1), *end = start;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &next, &left, &end, &room);
+        iconv_close(converter);
+    }
+    *contents = (buffer){.bytes = start, .size = (size_t)(end - start)};
+    return left == 0;
 }
 
 bool descriptor_write_all(int descriptor, const void *bytes, size_t size) {

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <float.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,24 +145,6 @@ size_t text_decode(const char *text, uint32_t *code_point) {
     }
     *code_point = (uint32_t)decoded;
     return (size_t)length;
-}
-
-bool text_take_mark(arena *memory, buffer *contents) {
-    char *next = contents->bytes;
-    if (!text_starts_with(next, "\xff\xfe") && !text_starts_with(next, "\xfe\xff")) {
-        size_t skipped = text_starts_with(next, "\xef\xbb\xbf") ? 3 : 0;
-        *contents = (buffer){.bytes = next + skipped, .size = contents->size - skipped};
-        return true;
-    }
-    size_t left = contents->size, room = 2 * left;
-    char *start = ARENA_NEW(memory, char, room + 1), *end = start;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &next, &left, &end, &room);
-        iconv_close(converter);
-    }
-    *contents = (buffer){.bytes = start, .size = (size_t)(end - start)};
-    return left == 0;
 }
 
 char *text_repair(arena *memory, const char *text) {
