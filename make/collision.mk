@@ -6,6 +6,10 @@ $(call objects,$(addprefix runtime/collision/,query.c paths/avx2.c paths/sse2.c)
 	$(call sources,runtime/ball)): \
 	FILE_FLAGS += -fno-tree-slp-vectorize
 
+# This takes a thirtieth off a ball's step. A build that asks for less than -O2 gets what it asks.
+$(call objects,runtime/ball/step.c $(call sources,runtime/ball/physics2)): \
+	FILE_FLAGS += $(if $(FLAVOUR),,$(if $(filter -O2,$(CFLAGS)),-O3))
+
 # Tracking each lane of each variable for a debugger is more than GCC will do.
 $(call objects,runtime/collision/paths/scalar.c): FILE_FLAGS += -g1
 

@@ -122,7 +122,7 @@ FLATTEN void contacts_find(nearby *around, contact_list *found) {
     const ball_step *step = around->step;
     found->count = 0;
     found->has_movers = found->is_squeezed = false;
-    nearby_visit(around, TRIPLE_ZERO, 0, collect, &(collection){around, found});
+    nearby_visit(around, &TRIPLE_ZERO, 0, collect, &(collection){around, found});
     sort_contacts(found, touching_distance(step));
     size_t count = found->count;
     found->count = 0;
@@ -131,7 +131,10 @@ FLATTEN void contacts_find(nearby *around, contact_list *found) {
             !is_seam(step, found, next->id, next->normal, step->radius + next->gap)) {
             found->has_movers = found->has_movers || !triple_equal(next->drift, TRIPLE_ZERO) ||
                                 !triple_equal(next->surface_velocity, TRIPLE_ZERO);
-            found->items[found->count++] = *next;
+            contact *place = &found->items[found->count++];
+            if (place != next) {
+                *place = *next;
+            }
         }
     }
 }
@@ -139,7 +142,7 @@ FLATTEN void contacts_find(nearby *around, contact_list *found) {
 typedef struct sweep {
     const nearby *around;
     const contact_list *contacts;
-    triple way;
+    const triple *way;
     double seconds;
     obstacle first;
 } sweep;
@@ -171,14 +174,14 @@ static void try_obstacle(void *user, const facet *triangle) {
     sweep *state = user;
     triple drift = nearby_drift(state->around, triangle);
     double share =
-        share_to_stop(state, triangle, triple_add_scaled(state->way, drift, -state->seconds));
+        share_to_stop(state, triangle, triple_add_scaled(*state->way, drift, -state->seconds));
     if (share < state->first.share ||
         (share == state->first.share && is_lower_id(triangle->id, state->first.id))) {
         state->first = (obstacle){share, triangle->id, triple_dot(drift, triangle->normal)};
     }
 }
 
-FLATTEN obstacle contacts_sweep(nearby *around, const contact_list *contacts, triple way,
+FLATTEN obstacle contacts_sweep(nearby *around, const contact_list *contacts, const triple *way,
                                 double seconds) {
     sweep state = {around, contacts, way, seconds, {.share = 1}};
     nearby_visit(around, way, seconds, try_obstacle, &state);

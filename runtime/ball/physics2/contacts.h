@@ -57,6 +57,7 @@ typedef struct obstacle {
 } obstacle;
 
 /* What the whole sphere first runs into, if it goes this way while objects move for `seconds`. */
-obstacle contacts_sweep(nearby *around, const contact_list *contacts, triple way, double seconds);
+obstacle contacts_sweep(nearby *around, const contact_list *contacts, const triple *way,
+                        double seconds);
 
 #endif

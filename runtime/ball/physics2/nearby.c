@@ -160,7 +160,7 @@ static bool place_facet(const hunt *quest, const stagedb_triangle *source, facet
 }
 
 static bool stays_behind(const nearby *around, const facet *still) {
-    double height = triple_dot(triple_subtract(around->center, still->corners[0]), still->front);
+    double height = triple_dot(triple_subtract(around->midway, still->corners[0]), still->front);
     return height < -around->slack - around->step->tolerance;
 }
 
@@ -244,14 +244,14 @@ void nearby_start(nearby *around, ball_step *step, span times) {
 
 /* The slack allows for the acceleration twice, since friction can add as much again. A ball that
  * flies further than its own width would have more to keep than a search along its way finds. */
-void nearby_gather(nearby *around, double now) {
+FLATTEN void nearby_gather(nearby *around, double now) {
     const ball_step *step = around->step;
     const stagedb_ball *ball = step->ball;
     double seconds = (around->times.to - now) / step->simulation->options.rate;
     around->now = now;
     around->seconds = seconds;
-    around->center = around->midway =
-        triple_add_scaled(ball->position, ball->velocity, seconds / 2);
+    triple midway = triple_add_scaled(ball->position, ball->velocity, seconds / 2);
+    around->midway = midway;
     around->slack =
         (triple_length(ball->velocity) / 2 + triple_length(step->acceleration) * seconds) *
             seconds +
@@ -263,7 +263,8 @@ void nearby_gather(nearby *around, double now) {
     around->stray = 0;
     hunt quest;
     quest.around = around;
-    quest.from = quest.to = around->center;
+    quest.from = midway;
+    quest.to = midway;
     quest.radius = step->radius + step->tolerance + around->slack;
     quest.seconds = seconds;
     quest.on_solid = gather_solid;
@@ -272,18 +273,19 @@ void nearby_gather(nearby *around, double now) {
     search_scenery(&quest);
 }
 
-static hunt hunt_along(nearby *around, triple way, double seconds) {
+static hunt hunt_along(nearby *around, const triple *way, double seconds) {
     const ball_step *step = around->step;
     return (hunt){
         .around = around,
         .from = step->ball->position,
-        .to = triple_add(step->ball->position, way),
+        .to = triple_add(step->ball->position, *way),
         .radius = step->radius + step->tolerance,
         .seconds = seconds,
     };
 }
 
-void nearby_search(nearby *around, triple way, double seconds, facet_visitor *visit, void *user) {
+void nearby_search(nearby *around, const triple *way, double seconds, facet_visitor *visit,
+                   void *user) {
     hunt quest = hunt_along(around, way, seconds);
     quest.on_solid = visit_triangles;
     quest.on_facet = visit;
@@ -322,7 +324,7 @@ static void sweep_sensor(hunt *quest, uint32_t object, const motion *moving) {
     }
 }
 
-void nearby_sense(nearby *around, triple way, double share) {
+void nearby_sense(nearby *around, const triple *way, double share) {
     hunt quest = hunt_along(around, way, share * around->seconds);
     quest.on_sensor = sweep_sensor;
     search_scenery(&quest);

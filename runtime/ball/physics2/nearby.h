@@ -22,9 +22,8 @@ typedef struct nearby {
     triple midway;
     double stray; /* how far that may put the ball from where it truly is on such an object */
 
-    /* One search mostly serves the whole leg: while the centre stays within `slack` of `center`,
+    /* One search mostly serves the whole leg: while the centre stays within `slack` of `midway`,
      * these are all the triangles that it can touch. Otherwise each visit searches again. */
-    triple center;
     double slack;
     bool has_all, has_sensors;
     size_t facet_count, motion_count;
@@ -39,24 +38,28 @@ void nearby_start(nearby *around, ball_step *step, span times);
 /* Begins a leg at `now`, from where the ball is. */
 void nearby_gather(nearby *around, double now);
 
+/* A way is passed by its address, here and in contacts.h and response.h: copying a triple that has
+ * just been worked out waits for its stores, which shows in a step's time. */
+
 /* Whether the leg's search went as far as the ball would by this way. */
-static inline bool nearby_covers(const nearby *around, triple way) {
-    triple offset = triple_subtract(around->step->ball->position, around->center);
+static inline bool nearby_covers(const nearby *around, const triple *way) {
+    triple offset = triple_subtract(around->step->ball->position, around->midway);
     return triple_is_within(offset, around->slack) &&
-           triple_is_within(triple_add(offset, way), around->slack);
+           triple_is_within(triple_add(offset, *way), around->slack);
 }
 
 typedef void facet_visitor(void *user, const facet *triangle);
 
 /* The two slow parts of the next call. */
-void nearby_search(nearby *around, triple way, double seconds, facet_visitor *visit, void *user);
+void nearby_search(nearby *around, const triple *way, double seconds, facet_visitor *visit,
+                   void *user);
 void nearby_look_again(nearby *around);
 
 /* Visits the solids' triangles that come within the tolerance of the ball, if it goes this way
  * while they move for `seconds`, which is the leg's or 0. They have been looked at from the ball.
  */
-static inline void nearby_visit(nearby *around, triple way, double seconds, facet_visitor *visit,
-                                void *user) {
+static inline void nearby_visit(nearby *around, const triple *way, double seconds,
+                                facet_visitor *visit, void *user) {
     stagedb_ball *ball = around->step->ball;
     if (!around->has_all || !nearby_covers(around, way)) {
         nearby_search(around, way, seconds, visit, user);
@@ -72,7 +75,7 @@ static inline void nearby_visit(nearby *around, triple way, double seconds, face
 }
 
 /* Notes the sensors that the ball nears and crosses, if it goes this way in a share of the leg. */
-void nearby_sense(nearby *around, triple way, double share);
+void nearby_sense(nearby *around, const triple *way, double share);
 
 /* A sensor_test. */
 bool nearby_is_in_sensor(const ball_step *step, uint32_t sensor);

@@ -218,11 +218,12 @@ void respond_to_weight(ball_step *step, contact_list *contacts, double seconds) 
     }
 }
 
-void respond_to_landing(ball_step *step, const contact_list *contacts, triple way, double seconds) {
+void respond_to_landing(ball_step *step, const contact_list *contacts, const triple *way,
+                        double seconds) {
     supports set;
     set.count = 0;
     for (const contact *next = contacts->items; next < contacts->items + contacts->count; next++) {
-        double rise = triple_dot(way, next->normal) - lift_of(next) * seconds;
+        double rise = triple_dot(*way, next->normal) - lift_of(next) * seconds;
         if (next->is_bearing && double_max(next->gap, 0) + rise <= touching_distance(step)) {
             add_support(&set, next, lift_of(next));
         }

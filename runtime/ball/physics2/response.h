@@ -14,7 +14,8 @@ void respond_to_weight(ball_step *step, contact_list *contacts, double seconds);
 
 /* For a ball that has gone a whole leg: takes away the speed with which it sank onto its contacts.
  */
-void respond_to_landing(ball_step *step, const contact_list *contacts, triple way, double seconds);
+void respond_to_landing(ball_step *step, const contact_list *contacts, const triple *way,
+                        double seconds);
 
 /* Of its motion and its spin, for each unit of its mass. */
 static inline double ball_energy(const stagedb_ball *ball) {

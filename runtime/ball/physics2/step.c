@@ -36,11 +36,11 @@ static void press_in(ball_step *step, uint32_t object, double depth, double spee
     }
 }
 
-static inline void go(nearby *around, triple way, double share) {
+static inline void go(nearby *around, const triple *way, double share) {
     if (around->has_sensors || !nearby_covers(around, way)) {
         nearby_sense(around, way, share);
     }
-    around->step->ball->position = triple_add(around->step->ball->position, way);
+    around->step->ball->position = triple_add(around->step->ball->position, *way);
 }
 
 /* The shortest way that is in front of all the planes. False if it is longer than leverage allows.
@@ -54,22 +54,32 @@ static bool find_way_out(bound *planes, size_t count, triple *way) {
     return planes_project(planes, count, way) && triple_is_within(*way, GREATEST_LEVERAGE * need);
 }
 
+static double deepest_overlap(const contact_list *contacts) {
+    double depth = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        depth = double_max(-contacts->items[i].gap, depth);
+    }
+    return depth;
+}
+
 /* Overlaps come of lips, of turning objects, and of what was put where the ball is. A ball pays for
  * climbing a still lip, and one that is too slow for that rolls on a little sunk. True if it moved.
  */
 static bool push_out(nearby *around, const contact_list *contacts) {
     ball_step *step = around->step;
-    bound planes[MOST_CONTACTS];
-    double depth = 0;
-    for (size_t i = 0; i < contacts->count; i++) {
-        planes[i] = (bound){contacts->items[i].normal, -contacts->items[i].gap, 0};
-        depth = double_max(planes[i].least, depth);
-    }
-    triple way;
-    if (depth <= touching_distance(step) || !find_way_out(planes, contacts->count, &way)) {
+    double depth = deepest_overlap(contacts);
+    if (depth <= touching_distance(step)) {
         return false;
     }
-    way = triple_scale(way, contacts_sweep(around, contacts, way, 0).share);
+    bound planes[MOST_CONTACTS];
+    for (size_t i = 0; i < contacts->count; i++) {
+        planes[i] = (bound){contacts->items[i].normal, -contacts->items[i].gap, 0};
+    }
+    triple way;
+    if (!find_way_out(planes, contacts->count, &way)) {
+        return false;
+    }
+    way = triple_scale(way, contacts_sweep(around, contacts, &way, 0).share);
     if (!contacts->has_movers && depth < 2 * step->tolerance && step->ball->state.step_count > 0) {
         double left = ball_energy(step->ball) + triple_dot(step->acceleration, way);
         if (left < 0) {
@@ -77,7 +87,7 @@ static bool push_out(nearby *around, const contact_list *contacts) {
         }
         ball_limit_energy(step->ball, left);
     }
-    go(around, way, 0);
+    go(around, &way, 0);
     return true;
 }
 
@@ -97,10 +107,7 @@ static void yield_if_squeezed(const nearby *around, contact_list *contacts) {
     }
     triple escape;
     contacts->is_squeezed = !find_way_out(planes, contacts->count, &escape);
-    double depth = 0;
-    for (size_t i = 0; i < contacts->count; i++) {
-        depth = double_max(-items[i].gap, depth);
-    }
+    double depth = deepest_overlap(contacts);
     for (size_t i = 0; i < contacts->count && contacts->is_squeezed; i++) {
         if (planes[i].least > 0) {
             double room = items[i].gap > 0 ? items[i].gap : -depth;
@@ -124,10 +131,12 @@ static void find_footing(nearby *around, contact_list *contacts) {
 
 /* Friction that has not settled in a tight corner can send a ball uphill for free. It gets only as
  * far, and keeps only as much speed, as the energy that it set out with pays for. */
-static triple afford_way(const ball_step *step, triple way, double energy) {
-    double cost = -triple_dot(step->acceleration, way);
+static void afford_way(const ball_step *step, triple *way, double energy) {
+    double cost = -triple_dot(step->acceleration, *way);
     ball_limit_energy(step->ball, energy - cost);
-    return cost > energy ? triple_scale(way, energy / cost) : way;
+    if (cost > energy) {
+        *way = triple_scale(*way, energy / cost);
+    }
 }
 
 /* Takes the ball to the end of the span, or to the obstacle that it gives. Velocity and spin change
@@ -153,18 +162,18 @@ static obstacle run_leg(nearby *around, bool may_bounce) {
     double energy = ball_energy(ball);
     respond_to_weight(step, &contacts, around->seconds);
     triple way = triple_scale(triple_add(velocity, ball->velocity), around->seconds / 2);
-    obstacle met = contacts_sweep(around, &contacts, way, around->seconds);
+    obstacle met = contacts_sweep(around, &contacts, &way, around->seconds);
     if (met.share < 1) {
         way = triple_scale(way, met.share);
         ball->velocity = triple_lerp(velocity, ball->velocity, met.share);
         ball->spin = triple_lerp(spin, ball->spin, met.share);
     } else {
-        respond_to_landing(step, &contacts, way, around->seconds);
+        respond_to_landing(step, &contacts, &way, around->seconds);
     }
     if (contacts.count > 0 && !contacts.has_movers) {
-        way = afford_way(step, way, energy);
+        afford_way(step, &way, energy);
     }
-    go(around, way, met.share);
+    go(around, &way, met.share);
     return met;
 }
 
@@ -179,7 +188,7 @@ static void run_legs(nearby *around) {
         nearby_gather(around, now);
         if (leg == MOST_LEGS) {
             press_in(around->step, met.id.object, met.advance * around->seconds, met.advance);
-            go(around, TRIPLE_ZERO, 1);
+            go(around, &TRIPLE_ZERO, 1);
             return;
         }
     }
@@ -231,8 +240,10 @@ static void move(ball_step *step) {
     ball->state.touching = ball->state.touching_material = STAGEDB_NONE;
     nearby around;
     uint32_t count = count_spans(step);
-    for (uint32_t i = 0; i < count; i++) {
-        run_span(&around, step, (span){(double)i / count, (double)(i + 1) / count}, 0);
+    span times = {0, 0};
+    for (uint32_t i = 1; i <= count; i++) {
+        times = (span){times.to, i < count ? (double)i / count : 1};
+        run_span(&around, step, times, 0);
     }
     if (ball->state.touching != STAGEDB_NONE) {
         ball->state.touching_material = stage_felt_material(
