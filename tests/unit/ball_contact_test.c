@@ -305,8 +305,8 @@ static void visit_every_member(const tree *objects, stagedb_box box, member_visi
                                void *user) {
     (void)box;
     const object_tree *whole = (const object_tree *)objects; /* which begins with its tree */
-    for (uint32_t member = whole->member_count; member-- > 0;) {
-        visit(user, whole->members[member].object);
+    for (uint32_t item = whole->item_count; item-- > 0;) {
+        visit(user, whole->items[item].object);
     }
 }
 
