@@ -1,8 +1,9 @@
 /* A pose: where each object of a stage is at one moment, and whether it is there at all.
  *
  * Only creating a pose allocates. The calls that take a const pose may run on many threads at
- * once, while no other call does. `pose` must not be NULL unless a call says so. The same calls
- * give the same bits on every machine. */
+ * once, while no other call does. One may wait for another, which is doing work that the last
+ * change put off. `pose` must not be NULL unless a call says so. The same calls give the same bits
+ * on every machine. */
 #ifndef STAGEDB_POSE_H
 #define STAGEDB_POSE_H
 

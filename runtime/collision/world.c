@@ -20,10 +20,10 @@ collision_world *collision_world_create(arena *memory, uint32_t object_count,
     world->path = path;
     world->object_count = object_count;
     world->objects = arena_try_reserve(memory, object_count, sizeof *world->objects);
-    world->progress = arena_try_allocate(memory, object_count, sizeof *world->progress);
+    world->placings = arena_try_reserve(memory, object_count, sizeof *world->placings);
     world->entries = arena_try_allocate(memory, object_count, sizeof *world->entries);
     world->members = arena_try_reserve(memory, object_count, sizeof *world->members);
-    bool has_all = world->objects != NULL && world->progress != NULL && world->entries != NULL &&
+    bool has_all = world->objects != NULL && world->placings != NULL && world->entries != NULL &&
                    world->members != NULL;
     return has_all ? world : NULL;
 }
@@ -69,6 +69,7 @@ bool collision_world_finish(collision_world *world, arena *memory, const uint32_
     for (uint32_t i = 0; i < world->object_count; i++) {
         uint32_t object = order != NULL ? order[i] : i;
         const world_entry *entry = &world->entries[object];
+        chore_put_off(&world->placings[i]);
         if (entry->mesh != NULL) {
             object_tree_add(&world->trees[entry->tree], object);
         }
@@ -94,17 +95,13 @@ void collision_world_list(collision_world *world, uint32_t *order) {
     }
 }
 
-static void forget_placement(collision_world *world, uint32_t object) {
-    atomic_store_explicit(&world->progress[object], OBJECT_UNPLACED, memory_order_relaxed);
-}
-
 void collision_world_move(collision_world *world, uint32_t object) {
     world_entry *entry = &world->entries[object];
     if (entry->mesh != NULL) {
         stagedb_box bounds = world->members[object].bounds;
         entry->is_in_range = find_bounds(entry->mesh, entry->to_world, &bounds);
         object_tree_move(&world->trees[entry->tree], object, bounds);
-        forget_placement(world, object);
+        chore_put_off(&world->placings[object]);
     }
 }
 
@@ -116,7 +113,7 @@ void collision_world_commit(collision_world *world) {
 
 void collision_world_switch(collision_world *world, uint32_t object, bool is_on) {
     world->entries[object].is_off = !is_on;
-    forget_placement(world, object);
+    chore_put_off(&world->placings[object]);
 }
 
 stagedb_box collision_world_bounds(const collision_world *world, uint32_t object) {
@@ -139,15 +136,10 @@ static void fill_object(const collision_world *world, uint32_t index, world_obje
     object->in_itself = placement_in_itself(entry->mesh->bounds);
 }
 
-/* The wait is as long as one placing takes, and the runtime has no threads library to sleep in. */
 void collision_world_place(const collision_world *world, uint32_t object) {
-    atomic_uchar *progress = &world->progress[object];
-    unsigned char expected = OBJECT_UNPLACED;
-    if (atomic_compare_exchange_strong(progress, &expected, OBJECT_BEING_PLACED)) {
+    if (chore_claim(&world->placings[object])) {
         fill_object(world, object, &world->objects[object]);
-        atomic_store_explicit(progress, OBJECT_PLACED, memory_order_release);
-    }
-    while (atomic_load_explicit(progress, memory_order_acquire) != OBJECT_PLACED) {
+        chore_finish(&world->placings[object]);
     }
 }
 

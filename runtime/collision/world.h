@@ -6,8 +6,7 @@
 #ifndef RUNTIME_COLLISION_WORLD_H
 #define RUNTIME_COLLISION_WORLD_H
 
-#include <stdatomic.h>
-
+#include "base/chore.h"
 #include "runtime/collision/object_tree.h"
 #include "runtime/collision/placement.h"
 
@@ -35,19 +34,13 @@ typedef struct world_object {
 } world_object;
 
 enum {
-    OBJECT_UNPLACED,
-    OBJECT_BEING_PLACED, /* on some thread, which the others wait for */
-    OBJECT_PLACED,
-};
-
-enum {
     WORLD_BYTES_PER_OBJECT = 88, /* about what making a world writes */
 };
 
 typedef struct collision_world {
     const struct collision_path *path;
-    world_object *objects;  /* read them through collision_world_object */
-    atomic_uchar *progress; /* of each object; NULL if all come placed */
+    world_object *objects; /* read them through collision_world_object */
+    chore *placings;       /* one for each object; NULL if all come placed */
     uint32_t object_count;
     object_tree trees[TREE_COUNT];
     uint32_t tree_sizes[TREE_COUNT];
@@ -88,8 +81,7 @@ void collision_world_place(const collision_world *world, uint32_t object);
 /* The object must exist. Any number of threads may call this at once. */
 static inline const world_object *collision_world_object(const collision_world *world,
                                                          uint32_t object) {
-    if (world->progress != NULL &&
-        atomic_load_explicit(&world->progress[object], memory_order_acquire) != OBJECT_PLACED) {
+    if (world->placings != NULL && !chore_is_done(&world->placings[object])) {
         collision_world_place(world, object);
     }
     return &world->objects[object];

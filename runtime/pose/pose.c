@@ -141,23 +141,19 @@ static void update_animated(stagedb_pose *pose) {
         update_transform(pose, pose->stage->animated[i]);
     }
     collision_world_commit(pose->collision);
-    atomic_store_explicit(&pose->progress, POSE_UP_TO_DATE, memory_order_release);
+    chore_finish(&pose->posing);
 }
 
-/* The wait is as long as posing takes, and the runtime has no threads library to sleep in. */
 void pose_catch_up(stagedb_pose *pose) {
-    pose_progress expected = POSE_BEHIND;
-    if (atomic_compare_exchange_strong(&pose->progress, &expected, POSE_CATCHING_UP)) {
+    if (chore_claim(&pose->posing)) {
         update_animated(pose);
-    }
-    while (atomic_load_explicit(&pose->progress, memory_order_acquire) != POSE_UP_TO_DATE) {
     }
 }
 
 void pose_note_time(stagedb_pose *pose, double seconds) {
     pose->is_at_rest = false;
     pose->time = seconds;
-    atomic_store_explicit(&pose->progress, POSE_BEHIND, memory_order_relaxed);
+    chore_put_off(&pose->posing);
     if (atomic_load_explicit(&pose->is_watched, memory_order_relaxed)) {
         update_animated(pose);
     }

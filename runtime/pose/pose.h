@@ -5,10 +5,9 @@
 #ifndef RUNTIME_POSE_POSE_H
 #define RUNTIME_POSE_POSE_H
 
-#include <stdatomic.h>
-
 #include <stagedb/pose.h>
 
+#include "base/chore.h"
 #include "runtime/blob/stage.h"
 
 /* What a controller has asked of one object. It has no padding, since saves copy it. */
@@ -32,15 +31,9 @@ typedef struct pose_object {
     bool is_present;     /* it is active, or would be if it were whole */
 } pose_object;
 
-typedef enum pose_progress {
-    POSE_UP_TO_DATE,
-    POSE_BEHIND,
-    POSE_CATCHING_UP, /* on some thread, which the others wait for */
-} pose_progress;
-
 struct stagedb_pose {
     struct collision_world *collision; /* kept in step with `objects` */
-    _Atomic pose_progress progress;
+    chore posing;                      /* of the animated objects, at `time` */
     /* A caller holds a pointer to an animated object's transform, which must follow the time. */
     atomic_bool is_watched;
     stagedb_pose *self; /* for catching up, which those who hold a const pose set off */
@@ -93,12 +86,11 @@ static inline double clock_reading(const stage_object *object, const object_cont
 
 /* In the units of a ball's work. */
 static inline uint64_t pose_work_to_catch_up(const stagedb_pose *pose) {
-    bool is_behind = atomic_load_explicit(&pose->progress, memory_order_relaxed) != POSE_UP_TO_DATE;
-    return is_behind ? 4 * (uint64_t)pose->stage->animated_count : 0;
+    return chore_is_done(&pose->posing) ? 0 : 4 * (uint64_t)pose->stage->animated_count;
 }
 
 static inline const stagedb_pose *pose_up_to_date(const stagedb_pose *pose) {
-    if (atomic_load_explicit(&pose->progress, memory_order_acquire) != POSE_UP_TO_DATE) {
+    if (!chore_is_done(&pose->posing)) {
         pose_catch_up(pose->self);
     }
     return pose;

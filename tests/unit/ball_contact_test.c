@@ -242,7 +242,7 @@ START_TEST(its_work_follows_what_it_can_touch) {
         rolling game = rolling_start(source, ball_at((vec3){1, 2, 0.5F}, STILL));
         roll(&game, 60, (stagedb_input){20, 0});
         ck_assert_float_eq(game.state->position.z, 0.5F);
-        ck_assert_int_eq(game.pose->progress, POSE_BEHIND);
+        ck_assert(!chore_is_done(&game.pose->posing));
         work[size] = game.ball->work;
     }
     ck_assert_uint_le(work[1], work[0] * (_i == 0 ? 10 : 1));

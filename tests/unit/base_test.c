@@ -1,8 +1,10 @@
-/* Arenas, text, maps, paths, references and sized structs. */
+/* Arenas, chores, text, maps, paths, references and sized structs. */
+#include <pthread.h>
 #include <unistd.h>
 
 #include <stagedb/stagedb.h>
 
+#include "base/chore.h"
 #include "base/program/map.h"
 #include "base/program/path.h"
 #include "base/program/reference.h"
@@ -27,6 +29,24 @@ START_TEST(an_arena_gives_zeros_within_and_beyond_what_it_expects) {
         }
         arena_release(&memory);
     }
+}
+END_TEST
+
+static chore shared_job = CHORE_DUE;
+
+static void *finish_slowly(void *unused) {
+    usleep(5000);
+    chore_finish(&shared_job);
+    return unused;
+}
+
+START_TEST(a_chore_is_claimed_once_and_others_wait_for_it) {
+    ck_assert(chore_claim(&shared_job));
+    pthread_t worker;
+    ck_assert_int_eq(pthread_create(&worker, NULL, finish_slowly, NULL), 0);
+    ck_assert(!chore_claim(&shared_job));
+    ck_assert(chore_is_done(&shared_job));
+    pthread_join(worker, NULL);
 }
 END_TEST
 
@@ -129,6 +149,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_sized_struct_ends_in_padding);
     tcase_add_test(tests, an_arena_refuses_a_size_that_overflows);
     tcase_add_test(tests, an_arena_gives_zeros_within_and_beyond_what_it_expects);
+    tcase_add_test(tests, a_chore_is_claimed_once_and_others_wait_for_it);
     tcase_add_test(tests, a_map_keeps_values_and_their_order_as_it_grows);
     tcase_add_test(tests, a_map_takes_any_bytes_as_a_key_and_keeps_its_own_copy);
     tcase_add_test(tests, control_characters_and_stray_bytes_are_spelled_out);
