@@ -11,16 +11,11 @@ enum {
 
 static stagedb_status gather(const invocation *call, report *found, stagedb_error *error) {
     stagedb_catalog *catalog = NULL;
-    database *db = NULL;
     stagedb_status status = command_open_catalog(call, &catalog, error);
     if (status == STAGEDB_OK) {
-        status = command_open_database(call, &db, error);
-    }
-    if (status == STAGEDB_OK) {
         const char *language = option_text(call, "language", NULL);
-        status = report_gather(call->memory, catalog, db, language, found, error);
+        status = report_gather(call->memory, catalog, language, found, error);
     }
-    database_close(db);
     stagedb_catalog_close(catalog);
     return status;
 }

@@ -77,7 +77,6 @@ static void print_json(arena *memory, const opened_stage *opened) {
     json_object_set_new(result, "target", json_text(frame_describe(info->frame)->name));
     json_object_set_new(result, "bounds", json_box(info->bounds));
     json_object_set_new(result, "duration", json_double(info->duration));
-    json_object_set_new(result, "script", json_text(info->script.file));
     json_object_set_new(result, "objects", objects);
     mechanics_add_json(result, opened->stage);
     json_print(result);
@@ -133,7 +132,6 @@ static void print_facts(arena *memory, const opened_stage *opened) {
     add_fact(&facts, "path", opened->entry->path);
     add_fact(&facts, "state", entry_state(opened->entry));
     add_fact(&facts, "target", frame_describe(info->frame)->name);
-    add_fact(&facts, "script", info->script.file);
     add_fact(&facts, "triangles", text_format(memory, "%" PRIu64, info->triangle_count));
     if (!box_is_empty(info->bounds)) {
         add_fact(&facts, "bounds",

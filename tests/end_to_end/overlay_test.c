@@ -101,6 +101,8 @@ START_TEST(a_damaged_mod_costs_only_itself) {
     const char *list = "stagedb --store base --with mod --with dlc list";
     ck_assert_str_eq(column(list, "name"), "Cliff Beach Attic");
     assert_contains(run(test_memory, "%s", list).errors, "/mod: warning: this pack is left out: ");
+    ck_assert_str_eq(SHELL("stagedb --store base --with mod report -o r.html 2>&1 | grep -c left"),
+                     "1\n");
 }
 END_TEST
 

@@ -28,6 +28,7 @@ START_TEST(a_syntax_error_fails_the_build_at_its_line) {
     assert_stages("");
     write_stage("");
     BUILD("1 imported");
+    ck_assert_str_eq(SHELL("stagedb -C stages show world/s | grep -c s.lua"), "1\n");
 }
 END_TEST
 

@@ -5,6 +5,7 @@
 
 #include "base/program/diagnostic.h"
 #include "base/program/map.h"
+#include "models/catalog/catalog.h"
 #include "models/schema.h"
 
 /* A card for each source that has problems, by its path. A pack has no ledger. */
@@ -62,15 +63,15 @@ static void deal_cards(arena *memory, report *found, const map *troubled) {
     ARRAY_SORT(&found->cards, compare_cards);
 }
 
-stagedb_status report_gather(arena *memory, stagedb_catalog *catalog, database *db,
-                             const char *language, report *found, stagedb_error *error) {
+stagedb_status report_gather(arena *memory, stagedb_catalog *catalog, const char *language,
+                             report *found, stagedb_error *error) {
     *found = (report){0};
     stagedb_query all = STAGEDB_QUERY_INIT;
     all.language = language;
     map troubled = {0};
     stagedb_status status = stagedb_catalog_select(catalog, &all, &found->entries, error);
     if (status == STAGEDB_OK) {
-        status = read_problems(memory, db, &troubled, error);
+        status = read_problems(memory, catalog->db, &troubled, error);
     }
     if (status == STAGEDB_OK) {
         deal_cards(memory, found, &troubled);

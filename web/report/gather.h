@@ -29,8 +29,8 @@ typedef struct report {
     ARRAY(report_card) cards; /* by state, and then by id */
 } report;
 
-/* `catalog` and `db` are of the same store. `language` may be NULL. */
-stagedb_status report_gather(arena *memory, stagedb_catalog *catalog, database *db,
-                             const char *language, report *found, stagedb_error *error);
+/* `language` may be NULL. */
+stagedb_status report_gather(arena *memory, stagedb_catalog *catalog, const char *language,
+                             report *found, stagedb_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stagedb/actions.h>
 #include <stagedb/script.h>
 
+#include "base/ball_traits.h"
 #include "base/frame.h"
 #include "base/object_values.h"
 #include "web/wasm/host.h"
@@ -166,13 +167,9 @@ static void put_action(const stagedb_action *action) {
 
 static void put_ball_traits(const stagedb_ball_traits *ball) {
     begin_object("ball");
-    put_number("radius", ball->radius);
-    put_number("gravity", ball->gravity);
-    put_number("push", ball->push);
-    put_number("top_speed", ball->top_speed);
-    put_number("drag", ball->drag);
-    put_number("tilt", ball->tilt);
-    put_number("jump", ball->jump);
+#define PUT(name) put_number(#name, ball->name);
+    BALL_TRAITS(PUT)
+#undef PUT
     end_value();
 }
 
