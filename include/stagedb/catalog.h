@@ -5,7 +5,7 @@
  *
  * A catalog belongs to one thread at a time; open one for each thread that needs one. Results come
  * in lists, which are copies: a list never changes, outlives its catalog and may be shared between
- * threads. Later releases may add fields at the end of the records that a list gives by pointer.
+ * threads. Later releases may add fields at the end of the records that it gives by pointer.
  *
  * Pointers must not be NULL unless a call says so. A call that fails sets its result to NULL or 0,
  * and gives ARGUMENT, LIMIT, MEMORY, IO, DAMAGED or VERSION, or NOT_FOUND where it says so. */
