@@ -17,7 +17,10 @@ bool object_tree_reserve(object_tree *objects, arena *memory, tree_member *membe
     }
     objects->members = members;
     objects->items = arena_try_reserve(memory, capacity, sizeof(tree_item));
-    objects->nodes = arena_try_reserve(memory, node_capacity, sizeof(tree_node));
+    /* Room for one more lets each node lie in two cache lines, not three. */
+    char *room = arena_try_reserve(memory, node_capacity + 1, sizeof(tree_node));
+    objects->nodes =
+        room != NULL ? (void *)(room + (0 - (uintptr_t)room) % COLLIDER_ALIGNMENT) : NULL;
     objects->node_seats = arena_try_reserve(memory, node_capacity, sizeof(uint32_t));
     objects->tree.nodes = objects->nodes;
     return members != NULL && objects->items != NULL && objects->nodes != NULL &&
