@@ -30,8 +30,9 @@ enum {
 
 #define RUNTIME_CALLS(EACH)                                                                        \
     EACH(stage_open)                                                                               \
-    EACH(stage_close) EACH(stage_object) EACH(pose_create) EACH(pose_destroy) EACH(pose_set_time)  \
-        EACH(pose_world) EACH(pose_is_active) EACH(cast_ray)
+    EACH(stage_close)                                                                              \
+    EACH(stage_object) EACH(pose_create) EACH(pose_destroy) EACH(pose_set_time) EACH(pose_world)   \
+        EACH(pose_is_active) EACH(cast_ray)
 
 typedef struct runtime {
 #define MEMBER(name) __typeof__(stagedb_##name) *(name);
@@ -202,22 +203,17 @@ static void print_row(const char *work, double ours, double theirs) {
 }
 
 /* `before` may be NULL. */
-static void measure_objects(arena *memory, const runtime *before, const char *path) {
+static void measure_objects(const runtime *before, const char *path) {
     const char *const extents[] = {"to a ray", "to a frame", "to a ray at each object"};
-    for (int keeps = 0; keeps < 2; keeps++) {
-        keep_freed_pages(keeps);
-        for (extent reach = FIRST_RAY; reach <= EVERY_RAY; reach++) {
-            double ours = INFINITY, theirs = INFINITY;
-            for (int round = 0; round < ROUNDS; round++) {
-                ours = fmin(ours, best_visit(&our_runtime, path, reach, VISITS_IN_A_ROUND));
-                if (before != NULL) {
-                    theirs = fmin(theirs, best_visit(before, path, reach, VISITS_IN_A_ROUND));
-                }
+    for (extent reach = FIRST_RAY; reach <= EVERY_RAY; reach++) {
+        double ours = INFINITY, theirs = INFINITY;
+        for (int round = 0; round < ROUNDS; round++) {
+            ours = fmin(ours, best_visit(&our_runtime, path, reach, VISITS_IN_A_ROUND));
+            if (before != NULL) {
+                theirs = fmin(theirs, best_visit(before, path, reach, VISITS_IN_A_ROUND));
             }
-            print_row(
-                text_format(memory, "%s, in %s pages", extents[reach], keeps ? "used" : "fresh"),
-                ours, theirs);
         }
+        print_row(extents[reach], ours, theirs);
     }
     print_row("setting the time", best_frame(&our_runtime, path),
               before != NULL ? best_frame(before, path) : INFINITY);
@@ -232,25 +228,33 @@ static const char *write_boxes(arena *memory, const char *scratch, uint32_t coun
     return path;
 }
 
+/* Fresh pages come first, while the heap has no large free piece that malloc would use again. */
+static void compare_with_before(arena *memory, const char *scratch) {
+    const char *folder = getenv("STAGEDB_BEFORE");
+    runtime before = folder != NULL ? load_runtime(memory, folder) : (runtime){0};
+    const uint32_t counts[] = {MOVING_OBJECTS, 10000, 100000};
+    for (int keeps = 0; keeps < 2; keeps++) {
+        keep_freed_pages(keeps);
+        for (size_t i = 0; i < COUNT_OF(counts); i++) {
+            printf("%6u objects in %-5s pages, in microseconds %14s %10s %8s\n", counts[i],
+                   keeps ? "used" : "fresh", "now", "before", "ratio");
+            measure_objects(folder != NULL ? &before : NULL,
+                            write_boxes(memory, scratch, counts[i]));
+            puts("");
+        }
+    }
+}
+
 int main(void) {
     arena memory = {0};
     const char *scratch = scratch_folder_create(&memory);
+    compare_with_before(&memory, scratch);
 
     puts("Open, pose, cast a ray and close, in microseconds (target: 200 times at 40000)");
     printf("%10s %12s %12s %8s\n", "triangles", "stagedb", "assimp", "ratio");
     const size_t triangle_counts[] = {3000, 40000, 1000000};
     for (size_t i = 0; i < COUNT_OF(triangle_counts); i++) {
         compare_with_assimp(&memory, scratch, triangle_counts[i]);
-    }
-
-    const char *folder = getenv("STAGEDB_BEFORE");
-    runtime before = folder != NULL ? load_runtime(&memory, folder) : (runtime){0};
-    const uint32_t object_counts[] = {MOVING_OBJECTS, 10000, 100000};
-    for (size_t i = 0; i < COUNT_OF(object_counts); i++) {
-        printf("\n%6u objects, of which %d move, in microseconds %7s %10s %8s\n", object_counts[i],
-               MOVING_OBJECTS, "now", "before", "ratio");
-        measure_objects(&memory, folder != NULL ? &before : NULL,
-                        write_boxes(&memory, scratch, object_counts[i]));
     }
 
     folder_remove(scratch, NULL);
