@@ -154,11 +154,7 @@ static void file_under(arena *memory, glob_set *set, const char *run, size_t glo
     glob_node *node = set->root;
     for (run += length > longest ? length - longest : 0; *run != '\0'; run++) {
         glob_branch branch = {node, (unsigned char)*run};
-        node = follow(set, node, *run);
-        if (node == NULL) {
-            node = ARENA_NEW(memory, glob_node, 1);
-            map_put_key(memory, &set->branches, MAP_KEY(branch), node);
-        }
+        MAP_CLAIM(memory, &set->branches, MAP_KEY(branch), &node);
     }
     ARRAY_PUSH(memory, &node->globs, glob);
 }
@@ -171,10 +167,9 @@ glob_set glob_set_create(arena *memory, text_list patterns) {
     for (size_t i = 0; i < patterns.count; i++) {
         runs[i] = plain_runs(&scratch, patterns.items[i]);
         for (size_t run = 0; run < runs[i].count; run++) {
-            size_t *count = map_get(&uses, runs[i].items[run]);
-            count = count != NULL ? count : ARENA_NEW(&scratch, size_t, 1);
+            size_t *count;
+            MAP_CLAIM(&scratch, &uses, MAP_KEY_TEXT(runs[i].items[run]), &count);
             ++*count;
-            map_put(&scratch, &uses, runs[i].items[run], count);
         }
     }
     for (size_t i = 0; i < patterns.count; i++) {

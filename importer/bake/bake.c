@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 #include "base/transform.h"
 #include "importer/bake/convex/convex.h"
 #include "importer/bake/workpiece.h"
@@ -264,11 +262,9 @@ static void bake_object(bakery *shop, uint32_t index, const stagedb_transform *w
     }
     arena scratch = {0};
     map_key key = order_key(&scratch, &task, options);
-    baked *result = map_get_key(&shop->results, key);
-    if (result == NULL) {
-        result = ARENA_NEW(&shop->memory, baked, 1);
+    baked *result;
+    if (MAP_CLAIM(&shop->memory, &shop->results, key, &result)) {
         *result = bake(shop, &task);
-        map_put_key(&shop->memory, &shop->results, key, result);
     }
     arena_release(&scratch);
     shop->triangles -= triangles_in(&job->scene, object->mesh);

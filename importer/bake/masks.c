@@ -72,15 +72,14 @@ static bool find_silhouette(mask_maker *work, bitmap *image, silhouette *shape) 
 
 /* From pixels to the target: the picture's width runs along the config's X, and its height up. */
 static affine stand_upright(const import_job *job, const mask_settings *mask) {
-    stagedb_frame space = settings_space(&job->settings);
-    const frame_description *frame = frame_describe(space);
+    const frame_description *frame = frame_describe(settings_space(&job->settings));
     double pixel = CONFIG_OR(mask->pixel_size, DEFAULT_PIXEL_SIZE * frame->units_per_metre);
     double depth = CONFIG_OR(mask->depth, DEFAULT_DEPTH * frame->units_per_metre);
     triple right = {{1, 0, 0}};
     triple up = triple_from_vec3(frame->up);
     affine upright = {.axes = {triple_scale(right, pixel), triple_scale(up, pixel),
                                triple_scale(triple_cross(right, up), depth)}};
-    return affine_multiply(affine_between_frames(space, job->scene.frame), upright);
+    return affine_multiply(config_to_target(job), upright);
 }
 
 /* Gives STAGEDB_NONE after an error. */
@@ -108,11 +107,9 @@ void add_masks(import_job *job) {
         double sizes[] = {mask->pixel_size.value, mask->depth.value,
                           CONFIG_OR(mask->tolerance, DEFAULT_TOLERANCE)};
         map_key key = MAP_KEY_NAMED(sizes, mask->image.value);
-        uint32_t *mesh = map_get_key(&meshes, key);
-        if (mesh == NULL) {
-            mesh = ARENA_NEW(&scratch, uint32_t, 1);
+        uint32_t *mesh;
+        if (MAP_CLAIM(&scratch, &meshes, key, &mesh)) {
             *mesh = add_mask_mesh(job, mask);
-            map_put_key(&scratch, &meshes, key, mesh);
         }
         uint32_t object = add_configured_object(job, &mask->object, mask->origin);
         job->scene.objects.items[object].mesh = *mesh;

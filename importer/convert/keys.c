@@ -23,9 +23,9 @@ typedef ARRAY(exact_key) key_list;
 
 /* The part of `axis` that is square to `other`, as a unit vector on the side of `hint`. */
 static triple square_axis(triple axis, triple other, triple hint) {
-    triple rest = triple_subtract(axis, triple_scale(other, triple_dot(axis, other)));
+    triple rest = triple_flatten(axis, other);
     if (triple_length(rest) <= FLT_EPSILON * triple_length(axis)) {
-        rest = triple_subtract(hint, triple_scale(other, triple_dot(hint, other)));
+        rest = triple_flatten(hint, other);
     }
     return triple_normalize(triple_scale(rest, triple_dot(rest, hint) < 0 ? -1 : 1));
 }
@@ -164,7 +164,7 @@ bool keys_from_motion(arena *memory, const model_frames *frames, const model_nod
     for (size_t i = 0; i < motion->samples.count && finite; i++) {
         const motion_sample *sample = &motion->samples.items[i];
         affine local = affine_tidy(frames_convert(frames, node, sample->local));
-        affine turned = affine_compose((triple){0}, sample->turn, (triple){{1, 1, 1}});
+        affine turned = affine_rotation(sample->turn);
         finite = affine_is_finite(local) && sample->time <= FLT_MAX;
         still &= stays_at(affine_from_transform(&object->local), local, metre);
         append_key(&scratch, &keys,

@@ -48,11 +48,9 @@ static const char *convert_texture(material_converter *converter, const model_ma
     }
     const void *embedded = texture->embedded;
     map_key key = MAP_KEY_NAMED(embedded, texture->written);
-    const char **stored = map_get_key(&converter->textures, key);
-    if (stored == NULL) {
-        stored = ARENA_NEW(memory, const char *, 1);
+    const char **stored;
+    if (MAP_CLAIM(memory, &converter->textures, key, &stored)) {
         *stored = store_texture(converter, texture);
-        map_put_key(memory, &converter->textures, key, stored);
     }
     return *stored;
 }

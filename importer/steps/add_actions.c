@@ -32,11 +32,8 @@ static void index_objects(table_maker *maker) {
             ARRAY_PUSH(&maker->scratch, &maker->stand_ins[notes->principal], i);
         }
         const char *name = stage->objects.items[i].name;
-        index_list *namesakes = map_get(&maker->found, name);
-        if (namesakes == NULL) {
-            namesakes = ARENA_NEW(&maker->scratch, index_list, 1);
-            map_put(&maker->scratch, &maker->found, name, namesakes);
-        }
+        index_list *namesakes;
+        MAP_CLAIM(&maker->scratch, &maker->found, MAP_KEY_TEXT(name), &namesakes);
         ARRAY_PUSH(&maker->scratch, namesakes, i);
         ARRAY_PUSH(&maker->scratch, &maker->names, name);
     }

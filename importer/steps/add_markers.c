@@ -16,17 +16,20 @@ static quaternion rotation_of(const added_object *added) {
                : quaternion_from_degrees(vector_or(&added->rotation, 0), "XYZ");
 }
 
-static affine from_config(const import_job *job) {
+affine config_to_target(const import_job *job) {
     return affine_between_frames(settings_space(&job->settings), job->scene.frame);
+}
+
+affine config_transform(const import_job *job, affine written) {
+    affine change = config_to_target(job);
+    return affine_tidy(affine_multiply(change, affine_multiply(written, affine_inverse(change))));
 }
 
 uint32_t add_configured_object(import_job *job, const added_object *added, config_origin origin) {
     affine written = affine_compose(vector_or(&added->position, 0), rotation_of(added),
                                     vector_or(&added->scale, 1));
-    affine change = from_config(job);
-    affine local = affine_multiply(change, affine_multiply(written, affine_inverse(change)));
     scene_object object = scene_object_default(added->name.value);
-    object.local = affine_to_transform(affine_tidy(local));
+    object.local = affine_to_transform(config_transform(job, written));
     return import_add_object(
         job, object,
         (object_notes){place_in_config(origin), added->parent, .options = added->options});
@@ -38,7 +41,7 @@ void add_markers(import_job *job) {
         uint32_t index = add_configured_object(job, &marker->object, marker->origin);
         if (marker->size.origin.given) {
             affine box =
-                affine_multiply(from_config(job), affine_scaling(vector_or(&marker->size, 1)));
+                affine_multiply(config_to_target(job), affine_scaling(vector_or(&marker->size, 1)));
             job->scene.objects.items[index].collision_mesh =
                 import_add_mesh(job, mesh_box(job->memory, box));
         }
@@ -77,11 +80,9 @@ void link_parents(import_job *job) {
     for (uint32_t i = 0; i < job->scene.objects.count; i++) {
         const char *name = job->scene.objects.items[i].name;
         import_place place = job->notes.items[i].place;
-        name_use *use = map_get(&uses, name);
-        if (use == NULL) {
-            use = ARENA_NEW(&scratch, name_use, 1);
+        name_use *use;
+        if (MAP_CLAIM(&scratch, &uses, MAP_KEY_TEXT(name), &use)) {
             use->object = i;
-            map_put(&scratch, &uses, name, use);
         } else if (place.anchor == ANCHOR_CONFIG) {
             import_report(job, CODE_NAME_TAKEN, place,
                           "the model already has an object called '%s'; choose another name, or "

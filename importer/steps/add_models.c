@@ -39,16 +39,14 @@ static uint32_t convert_mesh(converter *work, const model_node *node) {
     buffer_append(source->memory, &likeness, &node->mesh, sizeof node->mesh);
     buffer_append(source->memory, &likeness, &node->geometric, sizeof node->geometric);
     map_key key = {.bytes = likeness.bytes, .size = likeness.size};
-    uint32_t *index = map_get_key(&work->meshes, key);
-    if (index == NULL) {
+    uint32_t *index;
+    if (MAP_CLAIM(source->memory, &work->meshes, key, &index)) {
         scene_mesh mesh = mesh_transform(work->job->memory, &source->meshes.items[node->mesh],
                                          affine_multiply(work->frames.local, node->geometric));
         for (uint32_t i = 0; mesh.materials != NULL && i < mesh.triangle_count; i++) {
             mesh.materials[i] = material_convert(&work->materials, mesh.materials[i]);
         }
-        index = ARENA_NEW(source->memory, uint32_t, 1);
         *index = import_add_mesh(work->job, mesh);
-        map_put_key(source->memory, &work->meshes, key, index);
     }
     return *index;
 }
@@ -60,11 +58,6 @@ static object_notes notes_for(const converter *work, const model_node *node) {
                                    node->properties.count, &notes.options, &problems);
     import_report_all(work->job, notes.place.anchor, &problems);
     return notes;
-}
-
-static double largest_scale(affine matrix) {
-    return fmax(triple_length(matrix.axes[0]),
-                fmax(triple_length(matrix.axes[1]), triple_length(matrix.axes[2])));
 }
 
 static bool place_node(converter *work, const model_node *node, const model_motion *motion,
@@ -93,7 +86,7 @@ static bool place_node(converter *work, const model_node *node, const model_moti
         }
         object.mesh = convert_mesh(work, node);
     }
-    double scale = largest_scale(local);
+    double scale = affine_largest_scale(local);
     placed->metre = scale > 0 ? parent.metre / scale : parent.metre;
     placed->object = import_add_object(job, object, notes_for(work, node));
     return true;

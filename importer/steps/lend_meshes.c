@@ -62,18 +62,13 @@ static const scene_object *find_lender(lending *work, const marker_settings *mar
 static uint32_t turn_mesh(lending *work, uint32_t mesh, const double *degrees) {
     import_job *job = work->job;
     double turned[] = {mesh, degrees[0], degrees[1], degrees[2]};
-    map_key key = MAP_KEY(turned);
-    uint32_t *index = map_get_key(&work->turned_meshes, key);
-    if (index == NULL) {
+    uint32_t *index;
+    if (MAP_CLAIM(&work->scratch, &work->turned_meshes, MAP_KEY(turned), &index)) {
         triple angles = {{degrees[0], degrees[1], degrees[2]}};
-        affine written = affine_compose((triple){0}, quaternion_from_degrees(angles, "XYZ"),
-                                        (triple){{1, 1, 1}});
-        affine change = affine_between_frames(settings_space(&job->settings), job->scene.frame);
-        affine turn = affine_multiply(change, affine_multiply(written, affine_inverse(change)));
-        index = ARENA_NEW(&work->scratch, uint32_t, 1);
-        *index = import_add_mesh(
-            job, mesh_transform(job->memory, &job->scene.meshes.items[mesh], affine_tidy(turn)));
-        map_put_key(&work->scratch, &work->turned_meshes, key, index);
+        affine turn =
+            config_transform(job, affine_rotation(quaternion_from_degrees(angles, "XYZ")));
+        *index =
+            import_add_mesh(job, mesh_transform(job->memory, &job->scene.meshes.items[mesh], turn));
     }
     return *index;
 }

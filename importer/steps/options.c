@@ -134,7 +134,7 @@ static void choose_collider(import_job *job, scene_object *object, const object_
 /* The sum turns -0 into 0. */
 triple option_vector_of(const import_job *job, const config_vector *written) {
     const double *at = written->value;
-    affine change = affine_between_frames(settings_space(&job->settings), job->scene.frame);
+    affine change = config_to_target(job);
     return triple_add(affine_direction(&change, (triple){{at[0], at[1], at[2]}}), TRIPLE_ZERO);
 }
 

@@ -120,10 +120,9 @@ static map find_stood_in_for(const name_reader *work) {
         if (target != name->designed.own && work->objects[i].mesh != STAGEDB_NONE) {
             bool is_known = map_find_key(&known, key_in_instance(name, target)) != NULL;
             target = is_known ? target : naming_stem(work->memory, target);
-            stand_in_list *colliders = map_get_key(&wanted, key_in_instance(name, target));
-            colliders = colliders != NULL ? colliders : ARENA_NEW(work->memory, stand_in_list, 1);
+            stand_in_list *colliders;
+            MAP_CLAIM(work->memory, &wanted, key_in_instance(name, target), &colliders);
             ARRAY_PUSH(work->memory, colliders, i);
-            map_put_key(work->memory, &wanted, key_in_instance(name, target), colliders);
         }
     }
     return wanted;

@@ -4,7 +4,7 @@
 
 #include <stagedb/pose.h>
 
-#include "base/triple.h"
+#include "importer/geometry/affine.h"
 #include "importer/job.h"
 
 /* Reads each model, and adds its objects, meshes, materials and keys in the target's frame. */
@@ -53,6 +53,12 @@ void add_thumbnail(import_job *job);
 /* The job's blob as play begins, at time 0. It lives in `memory` and needs no closing. Objects have
  * the indexes that they have in the scene. */
 stagedb_pose *written_stage_pose(const import_job *job, arena *memory);
+
+/* The change from the config's space to the target's frame and units. */
+affine config_to_target(const import_job *job);
+
+/* A transform that is written in the config's space, as the target has it. */
+affine config_transform(const import_job *job, affine written);
 
 /* A vector of the config's space, in the target's frame and units. */
 triple option_vector_of(const import_job *job, const config_vector *written);

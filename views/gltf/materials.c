@@ -72,15 +72,14 @@ static json_int_t find_image(material_writer *writer, const char *first, const c
     gltf_document *document = writer->document;
     const char *key =
         text_format(document->memory, "%s/%s", first ? first : "", second ? second : "");
-    json_int_t *index = map_get(&writer->images, key);
-    if (index != NULL) {
+    json_int_t *index;
+    if (!MAP_CLAIM(document->memory, &writer->images, MAP_KEY_TEXT(key), &index)) {
         return *index;
     }
     arena scratch = {0};
     buffer file = text_equal(first, second)
                       ? read_as_it_may_be(writer, &scratch, first)
                       : read_pair(writer, &scratch, (const char *const[]){first, second});
-    index = ARENA_NEW(document->memory, json_int_t, 1);
     *index = NO_IMAGE;
     if (file.size > 0) {
         json_int_t view = document_add_view(document, file.bytes, file.size, TARGET_NONE);
@@ -88,7 +87,6 @@ static json_int_t find_image(material_writer *writer, const char *first, const c
             document->root, "images",
             json_pack("{sIss}", "bufferView", view, "mimeType", image_media_type(&file)));
     }
-    map_put(document->memory, &writer->images, key, index);
     arena_release(&scratch);
     return *index;
 }
@@ -103,19 +101,17 @@ static json_int_t find_texture(material_writer *writer, json_int_t image,
                                   filters[mapping->magnify][STAGEDB_SAMPLING_NONE],
                                   filters[mapping->minify][mapping->mipmaps], image};
     gltf_document *document = writer->document;
-    json_int_t *index = map_get_key(&writer->textures, MAP_KEY(numbers));
-    if (index == NULL) {
+    json_int_t *index;
+    if (MAP_CLAIM(document->memory, &writer->textures, MAP_KEY(numbers), &index)) {
         json_t *sampler = json_object();
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             if (numbers[i] != 0) {
                 json_object_set_new(sampler, keys[i], json_integer(numbers[i]));
             }
         }
-        index = ARENA_NEW(document->memory, json_int_t, 1);
         *index = list_append(document->root, "textures",
                              json_pack("{sIsI}", "source", image, "sampler",
                                        list_append(document->root, "samplers", sampler)));
-        map_put_key(document->memory, &writer->textures, MAP_KEY(numbers), index);
     }
     return *index;
 }
