@@ -47,6 +47,7 @@ static const import_step steps[] = {
     {.run = check_words, .joins_previous = true},
     {.run = resolve_options, .joins_previous = true},
     {.run = order_objects},
+    {.run = hand_to_stand_ins},
     {.run = apply_options},
     {.run = bake_objects},
     {.run = add_mechanics},

@@ -22,7 +22,8 @@ typedef struct object_notes {
     /* Whether it is a collider that stands in for another object, and for which. */
     bool stands_in;
     uint32_t principal;
-    float size; /* as in model_node */
+    bool has_stand_ins; /* so by default it has no collider itself */
+    float size;         /* as in model_node */
 } object_notes;
 
 typedef struct output_file {

@@ -52,9 +52,6 @@ static const bool *find_felt_materials(const scene *stage, arena *memory) {
 
 static void add_surfaces(import_job *job) {
     const stage_settings *settings = &job->settings;
-    if (!settings->rules.materials.origin.given && !settings->inherited.origin.given) {
-        return;
-    }
     arena scratch = {0};
     scene *stage = &job->scene;
     size_t count = stage->materials.count;
@@ -68,8 +65,10 @@ static void add_surfaces(import_job *job) {
     object_rules_apply(job->memory, settings, &subjects, &problems);
     import_report_all(job, ANCHOR_CONFIG, &problems);
 
-    const bool *is_felt = find_felt_materials(stage, &scratch);
-    for (uint32_t material = 0; material < count; material++) {
+    paint_stand_ins(job, subjects.options);
+    bool has_rules = settings->rules.materials.origin.given || settings->inherited.origin.given;
+    const bool *is_felt = has_rules ? find_felt_materials(stage, &scratch) : NULL;
+    for (uint32_t material = 0; has_rules && material < count; material++) {
         for (object_value value = 0; value < OBJECT_VALUE_COUNT && is_felt[material]; value++) {
             blob_value record = {.owner = material, .value = value};
             if (option_value_of(job, &subjects.options[material], value, &record.numbers)) {

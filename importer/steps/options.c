@@ -50,17 +50,6 @@ void check_words(import_job *job) {
     arena_release(&scratch);
 }
 
-/* The older options stay with the object, where they have always been. */
-static void hand_to_stand_in(object_options *own, const object_options *principal) {
-#define INHERIT(name) own->name = own->name.origin.given ? own->name : principal->name
-    INHERIT(enabled);
-    INHERIT(conveyor);
-    INHERIT(grip);
-    INHERIT(rolling_resistance);
-    INHERIT(on_hit);
-#undef INHERIT
-}
-
 void resolve_options(import_job *job) {
     arena scratch = {0};
     size_t count = job->scene.objects.count;
@@ -81,11 +70,7 @@ void resolve_options(import_job *job) {
     object_rules_apply(job->memory, &job->settings, &subjects, &problems);
     import_report_all(job, ANCHOR_CONFIG, &problems);
     for (size_t i = 0; i < count; i++) {
-        object_notes *notes = &job->notes.items[i];
-        notes->options = options[i];
-        if (notes->stands_in) {
-            hand_to_stand_in(&notes->options, &options[notes->principal]);
-        }
+        job->notes.items[i].options = options[i];
     }
     arena_release(&scratch);
 }
@@ -114,7 +99,8 @@ static uint32_t add_sensor_box(import_job *job, stagedb_role role, float size,
 static void choose_collider(import_job *job, scene_object *object, const object_notes *notes,
                             const stagedb_transform *world) {
     /* A spawn's mesh only shows where it is, and a ball must not start inside it. */
-    bool collides = object->role != STAGEDB_ROLE_SPAWN && object->detail_level == 0;
+    bool collides =
+        object->role != STAGEDB_ROLE_SPAWN && object->detail_level == 0 && !notes->has_stand_ins;
     object->collider = (stagedb_collider_kind)CONFIG_OR(
         notes->options.collider, collides ? STAGEDB_COLLIDER_MESH : STAGEDB_COLLIDER_NONE);
     if (object->collider == STAGEDB_COLLIDER_NONE) {

@@ -171,7 +171,8 @@ object_options *read_names(import_job *job, arena *memory) {
         stand_in_list *colliders = has_mesh ? stand_ins_of(&work, &wanted, i) : NULL;
         if (colliders != NULL) {
             note_principal(&work, colliders, i);
-            options[i].collider = (config_integer){{.given = true}, STAGEDB_COLLIDER_NONE};
+            job->notes.items[i].has_stand_ins = true;
+            options[i].collider = (config_integer){0};
         }
     }
     return options;

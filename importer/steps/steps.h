@@ -35,6 +35,9 @@ void resolve_options(import_job *job);
 /* Puts the objects depth first, siblings by name, so that a re-export changes no index. */
 void order_objects(import_job *job);
 
+/* Gives the colliders that stand in for an object those of its options that they lack. */
+void hand_to_stand_ins(import_job *job);
+
 /* Gives each object its role, surface, properties and collider. */
 void apply_options(import_job *job);
 
@@ -66,6 +69,9 @@ triple option_vector_of(const import_job *job, const config_vector *written);
 /* A value as the game gets it. False if the options do not give it. */
 bool option_value_of(const import_job *job, const object_options *options, object_value value,
                      value_numbers *numbers);
+
+/* Gives those colliders their object's main material too. Takes each material's options. */
+void paint_stand_ins(import_job *job, const object_options *materials);
 
 /* For each object, whether it or one below it has keys. */
 bool *find_keys_below(const scene *stage, arena *memory);

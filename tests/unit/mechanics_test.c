@@ -666,6 +666,62 @@ START_TEST(a_collider_that_stands_in_goes_with_its_object) {
 }
 END_TEST
 
+START_TEST(a_collider_that_stands_in_feels_like_its_object) {
+    const fbx_mesh *box = fbx_box(test_memory, (vec3){2, 2, 2});
+    FBX_WRITE(
+        "b.fbx", {"Bare", .mesh = box, FBX_MATERIALS({.name = "Stone"})}, {"UCX_Bare", .mesh = box},
+        {"Floe", .position = {10, 0, 0}, .mesh = box, FBX_MATERIALS({.name = "Ice"})},
+        {"UCX_Floe_01", .position = {10, 0, 0}, .mesh = box, FBX_MATERIALS({.name = "lambert1"})},
+        {"UCX_Floe_02", .position = {20, 0, 0}, .mesh = box, FBX_MATERIALS({.name = "Mud"})});
+    const import_job *job = import_stage(
+        test_memory, "b.fbx",
+        "objects: {Bare: {friction: 2, restitution: 0, layers: [1, 2]}, UCX_Bare: {friction: 3}}\n"
+        "materials: {Ice: {restitution: 0}, Mud: {restitution: 0}}");
+    ck_assert_str_eq(import_problems_text(job), "");
+    ck_assert_float_eq(import_object(job, "UCX_Bare")->friction, 3);
+    ck_assert_uint_eq(import_object(job, "UCX_Bare")->layers, 3);
+    static const char *const felt[] = {"Stone", "Ice", "Mud"};
+    for (int i = 0; i < 3; i++) {
+        rolling game = start_on(open_scene(&job->scene), (vec3){10.0F * (float)i, 0, 4}, STILL);
+        while (game.events.count == 0) {
+            roll(&game, 1, NO_PUSH);
+        }
+        ck_assert_float_eq_tol(game.state->velocity.z, 0, 1e-4F);
+        roll(&game, 2, NO_PUSH);
+        ck_assert_str_eq(material_name(&game, game.state->touching_material), felt[i]);
+    }
+}
+END_TEST
+
+START_TEST(a_collider_that_is_turned_pushes_along_the_axes_of_its_object) {
+    const fbx_mesh *box = fbx_box(test_memory, (vec3){2, 2, 2});
+    FBX_WRITE("b.fbx", {"Belt", .rotation = {0, 0, 90}, .mesh = box}, {"UCX_Belt", .mesh = box});
+    const import_job *job =
+        import_stage(test_memory, "b.fbx",
+                     "objects: {Belt: {conveyor: [2, 0, 0], on_hit: {impulse: [0, 3, 0]}}}");
+    assert_point_near(triple_from_vec3(import_object(job, "UCX_Belt")->conveyor), 0, 2, 0);
+    ck_assert_uint_eq(job->scene.actions.count, 1);
+    assert_point_near(triple_from_vec3(job->scene.actions.items[0].vector), -3, 0, 0);
+}
+END_TEST
+
+START_TEST(a_sensor_keeps_its_shape_and_its_colliders_block_nothing) {
+    const fbx_mesh *box = fbx_box(test_memory, (vec3){2, 2, 2});
+    FBX_WRITE("b.fbx", {"Coin", .mesh = box}, {"UCX_Coin_01", .mesh = box},
+              {"UCX_Coin_02", .mesh = box});
+    static const char *const configs[] = {"objects: {Coin: {role: collectable}}",
+                                          "objects: {'*Coin': {role: collectable}, UCX_Coin_01: "
+                                          "{role: collectable}, UCX_Coin_02: {role: sensor}}"};
+    for (size_t i = 0; i < COUNT_OF(configs); i++) {
+        const import_job *job = import_stage(test_memory, "b.fbx", configs[i]);
+        rolling game = start_on(open_scene(&job->scene), (vec3){0, 0, 3}, STILL);
+        roll(&game, 120, NO_PUSH);
+        ck_assert_int_eq(game.state->score, 1);
+        ck_assert_float_lt(game.state->position.z, -2);
+    }
+}
+END_TEST
+
 START_TEST(a_model_sets_these_options_only_with_the_prefix) {
     const fbx_mesh *box = fbx_box(test_memory, (vec3){1, 1, 1});
     FBX_WRITE("b.fbx",
@@ -684,6 +740,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_collider_that_stands_in_goes_with_its_object);
+    tcase_add_test(tests, a_collider_that_stands_in_feels_like_its_object);
+    tcase_add_test(tests, a_collider_that_is_turned_pushes_along_the_axes_of_its_object);
+    tcase_add_test(tests, a_sensor_keeps_its_shape_and_its_colliders_block_nothing);
     tcase_add_loop_test(tests, the_ball_feels_each_mover_where_the_pose_draws_it, 0, 6);
     tcase_add_test(tests, null_options_are_the_stages_ball_in_the_targets_units);
     tcase_add_loop_test(tests, speeds_follow_from_mechanics, 0, COUNT_OF(speeds));
