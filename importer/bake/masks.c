@@ -36,12 +36,6 @@ static bool read_bitmap(mask_maker *work, bitmap *image) {
                              "8192); scale it down, or divide it between masks",
                              work->written, image->width, image->height, MOST_MASK_PIXELS);
     }
-    if (image->hides_drawing) {
-        import_report(work->job, CODE_MASK_ALL_SOLID, work->place,
-                      "the image '%s' is opaque all over, so its light pixels are solid too; erase "
-                      "them, or save it without alpha",
-                      work->written);
-    }
     return status == STAGEDB_OK ||
            import_report(work->job, CODE_MASK_UNREADABLE, work->place,
                          "the image '%s' cannot be decoded as a PNG (%s); save it again",

@@ -77,7 +77,7 @@ END_TEST
 
 /* These can no longer occur. CHANGELOG.md says what became of each. */
 static bool is_retired(const char *code) {
-    static const char *const retired[] = {"config-encoding-guessed"};
+    static const char *const retired[] = {"config-encoding-guessed", "mask-all-solid"};
     for (size_t i = 0; i < COUNT_OF(retired); i++) {
         if (text_equal(code, retired[i])) {
             return true;

@@ -118,7 +118,7 @@ START_TEST(it_is_placed_and_baked_like_any_object) {
     ck_assert_uint_eq(thing_of(job)->mesh, import_object(job, "Twin")->mesh);
 }
 
-START_TEST(alpha_decides_where_there_is_any) {
+START_TEST(alpha_decides_unless_it_would_hide_a_drawing) {
     write_row(PNG_FORMAT_RGBA, (uint8_t[]){255, 255, 255, 128, 0, 0, 0, 127, 0, 0, 0, 255}, 3,
               NULL);
     assert_traced_as("#.#");
@@ -130,8 +130,9 @@ START_TEST(alpha_decides_where_there_is_any) {
               (uint8_t[]){0, 0, 0, 0, 255, 255, 255, 255});
     assert_traced_as(".##");
     write_row(PNG_FORMAT_GA, (uint8_t[]){0, 255, 255, 255}, 2, NULL);
+    assert_traced_as("#.");
+    write_row(PNG_FORMAT_GA, (uint8_t[]){255, 255, 255, 255}, 2, NULL);
     assert_traced_as("##");
-    assert_contains(import_problems_text(import_mask("")), "[mask-all-solid]");
 }
 
 START_TEST(a_dithered_picture_is_filled_exactly) {
@@ -231,7 +232,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_tolerance_smooths_a_staircase);
     tcase_add_test(tests, it_stands_upright_in_any_space_and_target);
     tcase_add_test(tests, it_is_placed_and_baked_like_any_object);
-    tcase_add_test(tests, alpha_decides_where_there_is_any);
+    tcase_add_test(tests, alpha_decides_unless_it_would_hide_a_drawing);
     tcase_add_test(tests, a_dithered_picture_is_filled_exactly);
     tcase_add_test(tests, a_long_outline_is_divided_into_small_patches);
     tcase_add_test(tests, a_bad_image_is_explained);

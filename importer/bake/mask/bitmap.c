@@ -13,28 +13,29 @@ enum {
     FLOOR_TRACED = 2, /* an outline has passed along the solid pixel's lower edge */
 };
 
-static void read_darkness(bitmap *image, const uint8_t *greys) {
-    for (int y = image->height - 1; y >= 0; y--, greys += image->width) {
-        uint8_t *row = bitmap_at(image, 0, y);
-        for (int x = 0; x < image->width; x++) {
-            row[x] = greys[x] < HALF;
+/* Paint programs save an alpha channel whether or not anything was erased. So where it leaves all
+ * of a drawing solid, the darkness counts. */
+static bool alpha_decides(const uint8_t *pairs, size_t count) {
+    size_t dark_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (pairs[2 * i + 1] < HALF) {
+            return true;
         }
+        dark_count += pairs[2 * i] < HALF;
     }
+    return dark_count == 0;
 }
 
-static void read_alpha(bitmap *image, const uint8_t *pairs) {
-    size_t solid_count = 0;
-    size_t dark_count = 0;
+static void mark_solid(bitmap *image, const uint8_t *samples) {
+    size_t stride = image->has_alpha ? 2 : 1;
+    bool by_alpha =
+        image->has_alpha && alpha_decides(samples, (size_t)image->width * (size_t)image->height);
     for (int y = image->height - 1; y >= 0; y--) {
         uint8_t *row = bitmap_at(image, 0, y);
-        for (int x = 0; x < image->width; x++, pairs += 2) {
-            row[x] = pairs[1] >= HALF;
-            solid_count += row[x];
-            dark_count += pairs[0] < HALF;
+        for (int x = 0; x < image->width; x++, samples += stride) {
+            row[x] = by_alpha ? samples[1] >= HALF : samples[0] < HALF;
         }
     }
-    size_t count = (size_t)image->width * (size_t)image->height;
-    image->hides_drawing = solid_count == count && dark_count > 0 && dark_count < count;
 }
 
 static bool read_pixels(arena *memory, png_image *file, bitmap *image) {
@@ -47,7 +48,7 @@ static bool read_pixels(arena *memory, png_image *file, bitmap *image) {
     if (is_read) {
         image->pixels =
             ARENA_NEW(memory, uint8_t, ((size_t)file->width + 2) * ((size_t)file->height + 2));
-        (image->has_alpha ? read_alpha : read_darkness)(image, samples);
+        mark_solid(image, samples);
     }
     arena_release(&scratch);
     return is_read;

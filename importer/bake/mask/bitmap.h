@@ -16,7 +16,6 @@ typedef struct bitmap {
     /* 1 for solid and 0 for open, from the bottom row up, within a frame of open pixels. */
     uint8_t *pixels;
     bool has_alpha;
-    bool hides_drawing; /* its alpha is opaque all over, above both dark and light pixels */
 } bitmap;
 
 /* x runs from -1 to the width, and y from -1 to the height. */
