@@ -72,7 +72,7 @@ static const config_key mask_keys[] = {
 };
 
 static const config_key model_keys[] = {
-    {KEY(model_settings, file), &path_type, "An FBX, OBJ or glTF file, from this file's folder.",
+    {KEY(model_settings, file), &path_type, "A model file, from this file's folder.",
      .is_required = true, .is_unwritten = true},
     {KEY(model_settings, space), &frame_type,
      "The model's axes and unit, where its own are missing or wrong."},

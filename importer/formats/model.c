@@ -15,6 +15,10 @@ const char LOSS_OF_NURBS[] = "has a NURBS surface, which is not imported; conver
 const char LOSS_OF_ANIMATED_VISIBILITY[] =
     "has animated visibility, which is not imported; move it "
     "away instead, or have the game switch it off";
+const char LOSS_OF_UV_SETS[] =
+    "has more than two UV sets, and only the first two are imported; delete the others";
+const char LOSS_OF_COLOR_SETS[] =
+    "has several sets of vertex colours, and only the first is imported; delete the others";
 
 bool contents_have_line(const buffer *contents, const char *prefix) {
     for (const char *found = contents->bytes; (found = strstr(found, prefix)) != NULL; found++) {

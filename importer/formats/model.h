@@ -162,7 +162,7 @@ void model_warn_of_material(const model *owner, const model_material *material, 
 
 /* The losses that several formats have. */
 extern const char LOSS_OF_SKIN[], LOSS_OF_BLEND_SHAPES[], LOSS_OF_LINES[], LOSS_OF_NURBS[],
-    LOSS_OF_ANIMATED_VISIBILITY[];
+    LOSS_OF_ANIMATED_VISIBILITY[], LOSS_OF_UV_SETS[], LOSS_OF_COLOR_SETS[];
 
 /* A stage takes opacity only from the colour's texture, which must be set. Says whether this is
  * that one, and warns if it is another. `written` may be NULL. */

@@ -9,33 +9,34 @@ enum {
     MOST_SCRIPT_BYTES = 1 << 20,
 };
 
-static const char *fault_of(const buffer *contents) {
-    if (contents->size > MOST_SCRIPT_BYTES) {
-        return "is larger than the limit of 1 MiB";
-    }
-    if (contents->size >= 4 && memcmp(contents->bytes, LUA_SIGNATURE, 4) == 0) {
-        return "is compiled; name its source";
-    }
-    if (contents->size > 0 && memchr(contents->bytes, '\0', contents->size) != NULL) {
-        return "is UTF-16, or not text; save it as UTF-8";
-    }
-    return NULL;
-}
-
-/* A byte order mark, a "#!" line and the kind of line end mean nothing to Lua, so they must not
- * change the gameplay hash when a checkout on Windows changes them. */
-static const char *plain_source(arena *memory, const buffer *contents) {
-    char *source = arena_copy(memory, contents->bytes, contents->size);
-    const char *from = source + (strncmp(source, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    from += *from == '#' ? strcspn(from, "\r\n") : 0;
+/* A "#!" line, the kind of line end and blanks at the end mean nothing to Lua, so they must not
+ * change the gameplay hash when an editor or a checkout on Windows changes them. */
+static const char *plain_source(arena *memory, const char *from) {
+    char *source = ARENA_NEW(memory, char, strlen(from) + sizeof "\n");
     char *to = source;
-    for (; *from != '\0'; from++) {
+    for (from += *from == '#' ? strcspn(from, "\r\n") : 0; *from != '\0'; from++) {
         bool ends_line = *from == '\r';
         from += ends_line && from[1] == '\n';
         *to++ = (char)(ends_line ? '\n' : *from);
     }
-    *to = '\0';
+    while (to > source && strchr(" \t\n", to[-1]) != NULL) {
+        to--;
+    }
+    memcpy(to, "\n", sizeof "\n");
     return source;
+}
+
+/* Leaves UTF-8 in `text`, or says why not. In another encoding, no name in it would match. */
+static const char *take_text(arena *memory, buffer *text) {
+    if (text->size > MOST_SCRIPT_BYTES) {
+        return "is larger than the limit of 1 MiB";
+    }
+    if (text_starts_with(text->bytes, LUA_SIGNATURE)) {
+        return "is compiled; name its source";
+    }
+    bool is_text = text_take_mark(memory, text) && strlen(text->bytes) == text->size &&
+                   text_equal(text_repair(memory, text->bytes), text->bytes);
+    return is_text ? NULL : "is not text in the UTF-8 encoding; save it as UTF-8";
 }
 
 static int compile(lua_State *lua) {
@@ -63,7 +64,8 @@ void add_script(import_job *job) {
         return;
     }
     const input_file *file = inputs_read(job, ANCHOR_CONFIG, name->value);
-    const char *fault = file->failure != NULL ? file->failure : fault_of(&file->contents);
+    buffer text = file->contents;
+    const char *fault = file->failure != NULL ? file->failure : take_text(job->memory, &text);
     if (fault != NULL) {
         import_report(job, CODE_SCRIPT_UNREADABLE, place_in_config(name->origin),
                       "the script '%s' %s", name->value, fault);
@@ -71,7 +73,7 @@ void add_script(import_job *job) {
     }
     job->scene.script = (stagedb_script){
         .file = name->value,
-        .source = plain_source(job->memory, &file->contents),
+        .source = plain_source(job->memory, text.bytes),
         .space = settings_space(&job->settings),
     };
     check_syntax(job);

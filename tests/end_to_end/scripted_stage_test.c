@@ -21,7 +21,9 @@ START_TEST(a_syntax_error_fails_the_build_at_its_line) {
     assert_contains(build_stages(test_memory).errors,
                     "world/lua/s.lua:3:1: error: unexpected symbol near '='");
     SHELL("printf 'x\\0=\\0' > stages/world/lua/s.lua");
-    assert_contains(build_stages(test_memory).errors, "UTF-16");
+    assert_contains(build_stages(test_memory).errors, "save it as UTF-8");
+    write_stage("stage.signal('caf\xe9')\n");
+    assert_contains(build_stages(test_memory).errors, "save it as UTF-8");
     SHELL("rm stages/world/lua/s.lua");
     assert_contains(build_stages(test_memory).errors,
                     "world/s.yaml:1:9: error: the script 'lua/s.lua' is missing");
@@ -37,6 +39,9 @@ START_TEST(how_an_editor_saves_it_does_not_change_the_gameplay_hash) {
     BUILD("1 imported");
     const char *plain = gameplay_hash();
     write_stage("\xef\xbb\xbf#!/usr/bin/lua\r\nx = [[\r\n\r]]\r\n");
+    ck_assert_int_eq(build_stages(test_memory).status, 0);
+    ck_assert_str_eq(gameplay_hash(), plain);
+    SHELL("printf '\\nx = [[\\n\\n]] ' | iconv -t UTF-16 > stages/world/lua/s.lua");
     ck_assert_int_eq(build_stages(test_memory).status, 0);
     ck_assert_str_eq(gameplay_hash(), plain);
     assert_contains(SHELL("stagedb -C stages show world/s"), "lua/s.lua");

@@ -351,6 +351,8 @@ START_TEST(whatever_is_dropped_gets_a_warning) {
                                                              "'textures': [{'source': 0}], "
                                                              "'images': [{'uri': 'a.png'}]",
          "third UV set"},
+        {ONE_PRIMITIVE("'attributes': {'POSITION': 0, 'TEXCOORD_2': 0}"), "more than two UV sets"},
+        {ONE_PRIMITIVE("'attributes': {'POSITION': 0, 'COLOR_1': 0}"), "sets of vertex colours"},
     };
     gltf_writer file = gltf_start(test_memory);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -411,6 +413,12 @@ START_TEST(a_file_or_its_buffer_that_is_cut_anywhere_is_refused) {
     write_bytes("a.bin", file.binary.bytes, file.binary.size - 1);
     assert_contains(import_problems_text(import_stage(test_memory, "a.gltf", "")),
                     "'a.bin' is cut short");
+    write_text("a.gltf", "{\"asset\": {\"version\": \"2.0\"}");
+    assert_contains(import_problems_text(import_stage(test_memory, "a.gltf", "")),
+                    "[model-truncated]");
+    write_text("a.gltf", "{\"asset\": {\"version\": \"2.0\"},\n}");
+    assert_contains(import_problems_text(import_stage(test_memory, "a.gltf", "")),
+                    "damaged (line 2");
 }
 END_TEST
 

@@ -158,6 +158,12 @@ static size_t survey_part(adapter *work, const char *object, const struct aiMesh
     if (has_lines) {
         model_warn(work->result, object, LOSS_OF_LINES);
     }
+    if (part->mTextureCoords[2] != NULL) {
+        model_warn(work->result, object, LOSS_OF_UV_SETS);
+    }
+    if (part->mColors[1] != NULL) {
+        model_warn(work->result, object, LOSS_OF_COLOR_SETS);
+    }
     if (part->mNumBones > 0) {
         model_warn(work->result, object, LOSS_OF_SKIN);
     }

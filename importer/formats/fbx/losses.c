@@ -37,10 +37,8 @@ void fbx_warn_of_mesh(const model *owner, const fbx_element *geometry, const cha
         {fbx_child(mesh, "LayerElementSmoothing") != NULL &&
              fbx_child(mesh, "LayerElementNormal") == NULL,
          "has smoothing groups but no normals, so it is shaded flat; export it with normals"},
-        {count_children(mesh, "LayerElementUV") > 2,
-         "has more than two UV sets, and only the first two are imported; delete the others"},
-        {count_children(mesh, "LayerElementColor") > 1,
-         "has several sets of vertex colours, and only the first is imported; delete the others"},
+        {count_children(mesh, "LayerElementUV") > 2, LOSS_OF_UV_SETS},
+        {count_children(mesh, "LayerElementColor") > 1, LOSS_OF_COLOR_SETS},
     };
     for (size_t i = 0; i < COUNT_OF(losses); i++) {
         if (losses[i].happens) {

@@ -349,9 +349,13 @@ static bool parse(gltf_document *file, const buffer *contents, buffer json) {
     if (file->root != NULL) {
         return true;
     }
-    return (size_t)error.position >= strnlen(json.bytes, json.size)
-               ? model_incomplete(file->result, contents)
-               : gltf_damaged(file, "line %d: %s", error.line, error.text);
+    /* A fault at a final brace, such as a comma before it, is no sign that more is to come. */
+    size_t length = strnlen(json.bytes, json.size);
+    bool is_cut = (size_t)error.position >= length &&
+                  (length == 0 || json.bytes[length - 1] != '}' || length < json.size ||
+                   json_error_code(&error) == json_error_premature_end_of_input);
+    return is_cut ? model_incomplete(file->result, contents)
+                  : gltf_damaged(file, "line %d: %s", error.line, error.text);
 }
 
 static bool check_asset(gltf_document *file) {

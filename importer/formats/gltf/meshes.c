@@ -246,6 +246,17 @@ static void add_triangles(gltf_document *file, const primitive *part, const char
     }
 }
 
+static void warn_of_primitive(const gltf_document *file, const json_t *source, const char *object) {
+    const json_t *attributes = json_object_get(source, "attributes");
+    if (json_object_get(attributes, "TEXCOORD_2") != NULL) {
+        model_warn(file->result, object, LOSS_OF_UV_SETS);
+    }
+    if (json_object_get(attributes, "COLOR_1") != NULL) {
+        model_warn(file->result, object, LOSS_OF_COLOR_SETS);
+    }
+    gltf_warn_of_extensions(file, source, object);
+}
+
 static uint32_t build_mesh(gltf_document *file, const json_t *mesh, const json_t *weights,
                            const char *object) {
     const json_t *primitives = json_object_get(mesh, "primitives");
@@ -258,7 +269,7 @@ static uint32_t build_mesh(gltf_document *file, const json_t *mesh, const json_t
             for (vertex_stream stream = 0; stream < STREAM_COUNT; stream++) {
                 streams.has[stream] |= part.streams[stream].bytes != NULL;
             }
-            gltf_warn_of_extensions(file, source, object);
+            warn_of_primitive(file, source, object);
             ARRAY_PUSH(&file->scratch, &parts, part);
         }
     }
