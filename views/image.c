@@ -28,11 +28,15 @@ typedef struct decoding {
     size_t size;
     int enough;
     size_t most_pixels;
-    picture image;
+    picture image, too_large;
 } decoding;
 
 static bool make_room(decoding *work, int64_t width, int64_t height) {
-    if (width <= 0 || height <= 0 || (uint64_t)width * (uint64_t)height > work->most_pixels) {
+    if (width <= 0 || height <= 0) {
+        return false;
+    }
+    if ((uint64_t)width * (uint64_t)height > work->most_pixels) {
+        work->too_large = (picture){(int)width, (int)height, NULL};
         return false;
     }
     work->image = (picture){(int)width, (int)height,
@@ -110,12 +114,13 @@ const char *image_media_type(const buffer *file) {
 }
 
 picture image_decode(arena *memory, const buffer *file, int enough, size_t most_pixels) {
-    decoding work = {memory, (const uint8_t *)file->bytes, file->size, enough, most_pixels, {0}};
+    decoding work = {memory, (const uint8_t *)file->bytes, file->size, enough,
+                     .most_pixels = most_pixels};
     bool (*decode)(decoding *) = starts_with(file, "RIFF") ? decode_webp : decode_other;
     if (image_media_type(file) != NULL) {
         decode = starts_with(file, PNG_SIGNATURE) ? decode_png : decode_jpeg;
     }
-    return file->size > 0 && decode(&work) ? work.image : (picture){0};
+    return file->size > 0 && decode(&work) ? work.image : work.too_large;
 }
 
 /* A chunk is its length, its type, its data, and a checksum of the type and the data. */

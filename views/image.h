@@ -25,8 +25,9 @@ typedef buffer texture_reader(void *user, arena *memory, const char *name);
 const char *image_media_type(const buffer *file);
 
 /* Reads PNG, JPEG, WebP, TGA, BMP, GIF, PSD and PNM. The result has no pixels where the file is
- * anything else, is damaged, or would give more than `most_pixels`. Unless `enough` is 0, it may
- * be scaled down as far as leaves its longer side that long, where that saves time. */
+ * anything else, is damaged, or would give more than `most_pixels`; only in the last case has it a
+ * size. Unless `enough` is 0, it may be scaled down as far as leaves its longer side that long,
+ * where that saves time. */
 picture image_decode(arena *memory, const buffer *file, int enough, size_t most_pixels);
 
 /* It has alpha only if some pixel needs it. A marked file says that stagedb made it, which lets a

@@ -103,6 +103,7 @@ static stagedb_status find_trail(const invocation *call, const opened_stage *ope
 static stagedb_status encode_png(const invocation *call, const opened_stage *opened,
                                  const stagedb_pose *pose, buffer *contents, stagedb_error *error) {
     stored_textures textures = {opened->catalog, error, STAGEDB_OK};
+    text_list undrawn = {0};
     picture_options wanted = {
         .style = picture_style_sized(option_integer(call, "width", 0),
                                      option_integer(call, "height", 0), DEFAULT_WIDTH),
@@ -112,6 +113,7 @@ static stagedb_status encode_png(const invocation *call, const opened_stage *ope
         .parts = option_given(call, "parts"),
         .tree_boxes = option_given(call, "bvh"),
         .tree_depth = (uint32_t)option_integer(call, "bvh", 0),
+        .undrawn = &undrawn,
     };
     read_background(call, &wanted.style.background);
     stagedb_status status = find_trail(call, opened, &wanted.trail, error);
@@ -119,6 +121,10 @@ static stagedb_status encode_png(const invocation *call, const opened_stage *ope
         return status;
     }
     picture drawn = picture_draw(call->memory, pose, &wanted);
+    for (size_t i = 0; i < undrawn.count && textures.status == STAGEDB_OK; i++) {
+        notice_print(
+            text_format(call->memory, "warning: " UNDRAWN_TEXTURE_FORMAT, undrawn.items[i]));
+    }
     *contents = png_encode(call->memory, &drawn, true);
     return textures.status;
 }

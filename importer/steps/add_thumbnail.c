@@ -35,10 +35,15 @@ static buffer read_texture(void *user, arena *memory, const char *name) {
 static buffer draw_thumbnail(import_job *job) {
     arena scratch = {0};
     const picture_style *asked = &job->request->thumbnail;
+    text_list undrawn = {0};
     picture_options options = {picture_style_sized(asked->width, asked->height, THUMBNAIL_WIDTH),
-                               read_texture, .user = job};
+                               read_texture, .user = job, .undrawn = &undrawn};
     options.style.background = asked->background;
     picture drawn = picture_draw(&scratch, written_stage_pose(job, &scratch), &options);
+    for (size_t i = 0; i < undrawn.count; i++) {
+        import_report(job, CODE_TEXTURE_NOT_DRAWN, place_of_stage(job),
+                      "in the thumbnail, " UNDRAWN_TEXTURE_FORMAT, undrawn.items[i]);
+    }
     buffer file = png_encode(job->memory, &drawn, false);
     arena_release(&scratch);
     return file;

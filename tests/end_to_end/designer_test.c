@@ -66,6 +66,19 @@ START_TEST(preview_follows_the_time_and_refuses_what_it_cannot_draw) {
 }
 END_TEST
 
+START_TEST(a_texture_that_pictures_cannot_show_is_told) {
+    FBX_WRITE("stages/a.fbx", {"Floor", .mesh = fbx_grid(test_memory, 2, 20, 0),
+                               FBX_MATERIALS({"Sand", .texture = "sand.dds"})});
+    write_text("stages/sand.dds", "DDS |");
+    const char *errors = build_stages(test_memory).errors;
+    assert_contains(errors, "the material 'Sand' is drawn grey");
+    assert_contains(errors, "[texture-not-drawn]");
+    assert_contains(SHELL("stagedb -C stages preview a -o a.png 2>&1"), "'Sand' is drawn grey");
+    SHELL("mv a.png stages/sand.dds");
+    ck_assert_ptr_null(strstr(build_stages(test_memory).errors, "grey"));
+}
+END_TEST
+
 static void assert_in_order(const char *page, const char *first, const char *second) {
     assert_contains(page, first);
     assert_contains(strstr(page, first), second);
@@ -111,6 +124,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_warning_names_its_line_and_can_be_made_strict_or_silenced);
     tcase_add_test(tests, an_own_picture_replaces_the_thumbnail_while_it_is_a_png);
     tcase_add_test(tests, preview_follows_the_time_and_refuses_what_it_cannot_draw);
+    tcase_add_test(tests, a_texture_that_pictures_cannot_show_is_told);
     tcase_add_test(tests, the_report_puts_failures_first_and_keeps_names_as_text);
     tcase_add_test(tests, a_pack_has_a_report_too);
 }

@@ -42,7 +42,8 @@ const char *import_problems_text(const import_job *job) {
     buffer_append(job->memory, &text, "", 0);
     for (size_t i = 0; i < job->result.problems.count; i++) {
         const import_problem *problem = &job->result.problems.items[i];
-        if (problem->code == CODE_SPAWN_MISSING || problem->code == CODE_GOAL_MISSING) {
+        if (problem->code == CODE_SPAWN_MISSING || problem->code == CODE_GOAL_MISSING ||
+            problem->code == CODE_TEXTURE_NOT_DRAWN) {
             continue;
         }
         buffer_format(job->memory, &text, "%d: %s [%s]\n", problem->anchor, problem->message,

@@ -14,7 +14,7 @@ import_request import_request_for(arena *memory, const char *models, const char 
 import_job *import_stage(arena *memory, const char *models, const char *config);
 
 /* A line for each: "ANCHOR: message [code]". As of a model without a config, a missing spawn or
- * goal is not told. */
+ * goal is not told. Nor is a texture that cannot be drawn, as fixtures have words for pixels. */
 const char *import_problems_text(const import_job *job);
 
 /* The blob's name, which is its hash. These give up where there is no such thing. */

@@ -263,7 +263,8 @@ START_TEST(every_format_is_decoded_upright_within_its_limit) {
         ck_assert(image.width == 16 && image.height == 16);
         ck_assert(image.pixels[0].green > 250 && image.pixels[15].blue > 250);
         ck_assert(image.pixels[15].alpha == 255 && image.pixels[255].alpha == (i == 4 ? 255 : 0));
-        ck_assert_ptr_null(image_decode(test_memory, &files[i], 0, 255).pixels);
+        image = image_decode(test_memory, &files[i], 0, 255);
+        ck_assert(image.pixels == NULL && image.width == 16);
         ck_assert_ptr_null(
             image_decode(test_memory, &(buffer){files[i].bytes, 9, 9}, 0, 256).pixels);
     }

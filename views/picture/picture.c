@@ -26,6 +26,17 @@ static viewport frame_view(arena *memory, const subject *shown, vec3 towards_vie
     return view;
 }
 
+static void list_undrawn(arena *memory, const stagedb_stage *stage, const texture_set *textures,
+                         text_list *names) {
+    for (uint32_t i = 0; i < stagedb_stage_describe(stage)->material_count; i++) {
+        const stagedb_material *material = stagedb_stage_material(stage, i);
+        const texture *used = map_get(&textures->by_name, material->color_texture);
+        if (used != NULL && used->is_unreadable) {
+            ARRAY_PUSH(memory, names, material->name);
+        }
+    }
+}
+
 picture picture_draw(arena *memory, const stagedb_pose *pose, const picture_options *options) {
     arena scratch = {0};
     subject shown = subject_gather(&scratch, pose, options);
@@ -44,6 +55,9 @@ picture picture_draw(arena *memory, const stagedb_pose *pose, const picture_opti
     draw_landmarks(&view, &shown);
     draw_trail(&view, &shown, &options->trail);
     picture image = develop_picture(memory, &view, &sun, options->style.background);
+    if (options->undrawn != NULL) {
+        list_undrawn(memory, stagedb_pose_stage(pose), &shown.textures, options->undrawn);
+    }
     arena_release(&scratch);
     return image;
 }

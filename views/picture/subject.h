@@ -36,6 +36,7 @@ typedef struct picture_options {
     bool tree_boxes;
     uint32_t tree_depth;
     ball_trail trail;
+    text_list *undrawn; /* NULL, or gets the materials that show without their texture */
 } picture_options;
 
 /* Colours are sRGB from 0 to 1, which multiply much as linear ones do. */

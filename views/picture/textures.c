@@ -82,6 +82,7 @@ void texture_load(texture_set *set, texture *wanted) {
     buffer file = set->read(set->user, &scratch, wanted->name);
     int enough = 1 + (int)float_min(wanted->fineness, FARTHEST_TEXEL);
     picture whole = image_decode(&scratch, &file, enough, PIXEL_BUDGET - set->decoded_pixels);
+    wanted->is_unreadable = whole.width == 0;
     if (whole.pixels != NULL) {
         set->decoded_pixels += (size_t)whole.width * (size_t)whole.height;
         keep_levels(set->memory, &scratch, wanted, whole, enough);

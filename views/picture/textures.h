@@ -17,6 +17,7 @@ typedef struct texture {
     size_t samples; /* how many show it */
     float fineness; /* the most that its whole width or height would cover, in pixels */
     bool is_loaded;
+    bool is_unreadable;                  /* it is damaged, or in a format that is not decoded */
     int level_count;                     /* 0 if it cannot be drawn */
     picture levels[MOST_TEXTURE_LEVELS]; /* each half of the one before */
 } texture;
