@@ -6,9 +6,9 @@ RUN_IN_BLENDER := blender --background --factory-startup -noaudio --python-exit-
 
 ADDON := addons/blender/stagedb_exporter
 
-# Each module comes after those that it imports. The add-on has no use for the last two.
+# Each module comes after those that it imports. The add-on has no use for the last three.
 SCENE_MODULES := glb materials meshes pieces timeline curves loops stage
-SCRIPT_MODULES := $(SCENE_MODULES) guard serve
+SCRIPT_MODULES := $(SCENE_MODULES) caches guard serve
 
 GENERATED += $(BUILD)/generated/blender_script.inc
 $(BUILD)/generated/blender_script.inc: $(SCRIPT_MODULES:%=$(ADDON)/scene/%.py)

@@ -200,7 +200,8 @@ class ExportTest(unittest.TestCase):
         self.assertEqual((self.project / "Big Ramp.glb~").read_text(), "for the renderer")
 
     def test_the_export_is_the_stage_that_the_blend_file_was(self) -> None:
-        (self.project / "stagedb.yaml").write_text("formats: [blend]\n")
+        (self.project / "stagedb.yaml").unlink()
+        (self.project / "stagedb.yml").write_text("formats: [blend]\n")
         cutter = add_object("Cutter", (5, 5, 0), size=2)
         self.floor.modifiers.new("Hole", "BOOLEAN").object = cutter
         cutter.hide_viewport = True

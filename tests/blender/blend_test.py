@@ -336,9 +336,21 @@ class WatchedTest(Case):
         tree = paint(add("Marble")).node_tree
         tree.links.new(tree.nodes.new("ShaderNodeTexNoise").outputs[1],
                        tree.nodes["Principled BSDF"].inputs["Base Color"])
+        paint(add("Leaf"), alpha=save_picture(self.project / "kit/holes.png", 1))
+        tree = paint(add("Dented")).node_tree
+        tree.links.new(tree.nodes.new("ShaderNodeBump").outputs[0],
+                       tree.nodes["Principled BSDF"].inputs["Normal"])
+        sign = add("Sign")
+        sign.data.polygons[1].material_index = 1
+        for name in ("Front", "Back"):
+            tree = paint(sign, base_color=bpy.data.images["holes"]).node_tree
+            uvs = tree.nodes.new("ShaderNodeUVMap")
+            uvs.uv_map = sign.data.uv_layers.new(name=name).name
+            tree.links.new(uvs.outputs[0], tree.nodes["Image Texture"].inputs[0])
         said = self.save()
         for expected in ("changes its shape", "'Water'", "'Growing'", "visibility of 'Ghost'",
-                         "'Marble' computes its base color"):
+                         "'Marble' computes its base color", "'Leaf' computes its alpha",
+                         "'Dented' computes its normal", "'Sign' has materials that name"):
             self.assertIn(expected, said)
         self.assertNotIn("Rigid", said)
 
@@ -456,6 +468,34 @@ class WatchedTest(Case):
         self.assertEqual(self.show()["bounds"]["lower"][2], 0)
         stored = [path.read_bytes() for path in self.project.glob(".stagedb/**/*.png")]
         self.assertNotIn((self.outside / "photo.png").read_bytes(), stored)
+
+    def bake_cloth(self, height: float) -> Any:
+        """Its cache starts before the scene does, so by the first frame it has fallen some way."""
+        bpy.ops.wm.read_homefile(use_empty=True)
+        cache = add("Flag", (0, 0, height)).modifiers.new("Cloth", "CLOTH").point_cache
+        self.write(self.outside / "bake.blend")
+        cache.use_disk_cache, cache.frame_end, cache.name = True, 13, "flag"
+        bpy.ops.ptcache.bake_all(bake=True)
+        bpy.context.scene.frame_start, bpy.context.scene.frame_end = 10, 12
+        return cache
+
+    def test_baked_frames_are_dependencies(self) -> None:
+        baked, kept = self.outside / "blendcache_bake", self.project / f"blendcache_{self.name}"
+        self.bake_cloth(0)
+        self.assertIn(f"'//{kept.name}' is missing", self.save())
+        for height in (5, 20):
+            self.bake_cloth(height)
+            lowest = min(point.z for point in shown_points(10))
+            shutil.copytree(baked, kept, dirs_exist_ok=True)
+            while abs(self.show()["bounds"]["lower"][2] - lowest) > 0.001:
+                self.hear()
+
+    def test_baked_frames_outside_the_folder_are_not_read(self) -> None:
+        cache = self.bake_cloth(50)
+        bpy.data.objects["Flag"].location.z = 0
+        cache.filepath, cache.use_external = str(self.outside / "blendcache_bake"), True
+        self.assertIn("blendcache_bake' is outside", self.save())
+        self.assertLess(self.show()["bounds"]["upper"][2], 1)
 
     def test_the_files_scripts_never_run(self) -> None:
         script = bpy.data.texts.new("startup.py")

@@ -16,9 +16,14 @@ class Problem:
     text: str
 
 
+def settings_of(project: Path) -> Path:
+    usual, short = project / "stagedb.yaml", project / "stagedb.yml"
+    return short if short.exists() and not usual.exists() else usual
+
+
 def project_of(folder: Path) -> Optional[Path]:
     for candidate in (folder, *folder.parents):
-        if (candidate / "stagedb.yaml").exists() or (candidate / ".stagedb").is_dir():
+        if settings_of(candidate).exists() or (candidate / ".stagedb").is_dir():
             return candidate
     return None
 
@@ -43,7 +48,7 @@ def _build(command: list[str], root: Path, files: list[Path]) -> list[Problem]:
         diagnostics = json.loads(run.stdout)["diagnostics"]
     except (ValueError, KeyError, TypeError):
         return [Problem("warning", f"the stage was not checked: {run.stderr.strip()}")]
-    wanted = {path.resolve() for path in [*files, root / "stagedb.yaml"]}
+    wanted = {path.resolve() for path in [*files, settings_of(root)]}
     return [_problem_of(each) for each in diagnostics if (root / each["file"]).resolve() in wanted]
 
 

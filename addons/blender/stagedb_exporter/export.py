@@ -10,7 +10,7 @@ from typing import Any, Iterator, Optional
 import bpy
 
 from . import metadata
-from .check import Problem, project_of
+from .check import Problem, project_of, settings_of
 from .config_text import ConfigText, LayoutError, decode, format_value
 from .scene.glb import EXTENSION, StageError
 from .scene.stage import read_scene
@@ -58,7 +58,7 @@ def _is_stage_already(files: StageFiles, config: ConfigText) -> bool:
     if project is None or not files.model.with_suffix(".blend").exists():
         return False
     try:
-        settings = ConfigText(decode((project / "stagedb.yaml").read_bytes()))
+        settings = ConfigText(decode(settings_of(project).read_bytes()))
     except (OSError, LayoutError, UnicodeDecodeError):
         return False
     return "blend" in settings.written("formats").lower()

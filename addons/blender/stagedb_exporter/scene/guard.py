@@ -8,6 +8,7 @@ from typing import Any, Callable, Iterable, Iterator
 
 import bpy
 
+from .caches import caches_of
 from .glb import StageError
 from .materials import absolute_path
 from .pieces import included_layers
@@ -15,6 +16,7 @@ from .pieces import included_layers
 # From a path to the real path of a file in the stage folder, which becomes a dependency, or else to
 # "" and the end of a sentence, such as "is missing".
 Ask = Callable[[str], tuple[str, str]]
+MISSING = "is missing"
 
 # None of these shapes a stage, or anything that they use.
 BYSTANDERS = ("Scene", "World", "Brush", "Camera", "Light", "Speaker", "Sound", "Text", "Library")
@@ -27,7 +29,7 @@ PR_SET_NO_NEW_PRIVS = 38
 
 def confine(root: str) -> None:
     """Where the kernel has Landlock, this process can then write nothing, and read only the stage
-    folder and Blender. That also stops the caches that a simulation keeps beside its file."""
+    folder and Blender."""
     libc, long = ctypes.CDLL(None), ctypes.c_long
     rules = libc.syscall(long(CREATE_RULESET), struct.pack("Q", ANY_ACCESS), long(8), long(0))
     if rules < 0:
@@ -142,10 +144,13 @@ def _file_fields(block: Any) -> Iterator[tuple[Any, str]]:
             yield node.inputs["Path"], "default_value"
 
 
-def _check_files(ask: Ask) -> list[str]:
+def _without(written: str, failure: str) -> str:
+    return (f"'{written}' {failure}, so the stage goes without it; put it in the stage folder, or "
+            "pack it")
+
+
+def _check_files(blocks: list[Any], ask: Ask) -> Iterator[str]:
     """For the files that shape geometry. The materials' pictures are stagedb's to read."""
-    warnings = []
-    blocks = _used("Material")
     for block in blocks:
         for owner, name in _file_fields(block):
             written = getattr(owner, name)
@@ -155,17 +160,30 @@ def _check_files(ask: Ask) -> list[str]:
             # Setting it also drops what Blender read while it opened the scene.
             setattr(owner, name, real_path)
             if failure:
-                warnings.append(f"'{written}' {failure}, so the stage goes without it; put it in "
-                                "the stage folder, or pack it")
+                yield _without(written, failure)
             if failure and isinstance(block, bpy.types.VectorFont):
                 block.filepath = "<builtin>"
-            for user in blocks:
-                if isinstance(user, bpy.types.Object):
-                    user.update_tag(refresh={"DATA"})
-    return warnings
+
+
+def _check_caches(blocks: list[Any], ask: Ask) -> Iterator[str]:
+    for cache in caches_of(blocks):
+        failure = MISSING
+        for _, answer in map(ask, cache.files()):
+            failure = failure if answer == MISSING else answer
+            if failure not in ("", MISSING):
+                cache.abandon()
+                break
+        if failure and (cache.is_needed or failure != MISSING):
+            yield _without(cache.folder, failure)
 
 
 def open_file(path: str, ask: Ask) -> list[str]:
     """Gives the warnings."""
     _load_with_libraries(path, ask)
-    return _check_files(ask)
+    blocks = _used("Material")
+    has_files = any(True for block in blocks for _ in _file_fields(block))
+    warnings = [*_check_files(blocks, ask), *_check_caches(blocks, ask)]
+    for block in blocks:
+        if isinstance(block, bpy.types.Object) and has_files:
+            block.update_tag(refresh={"DATA"})
+    return warnings

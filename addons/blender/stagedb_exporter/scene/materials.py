@@ -190,7 +190,7 @@ class Materials:
         if output and shader:
             surface.is_shaded = True
             lost = self._read_shader(shader, record, surface)
-            self._read_alpha(material, output, shader, record)
+            lost += [] if self._read_alpha(material, output, shader, record) else ["alpha"]
         if lost or (output and output.kind and not shader):
             self._document.warn(
                 f"the material '{material.name}' computes its {' and '.join(lost) or 'surface'} "
@@ -226,8 +226,10 @@ class Materials:
             if strength not in (0, 1):
                 stronger = self._document.extension(record, "KHR_materials_emissive_strength")
                 stronger["emissiveStrength"] = strength
-        if shader.kind != "EMISSION" and shader.input("Normal").kind == "NORMAL_MAP":
-            bumps = shader.input("Normal")
+        bumps = shader.input("Normal") if shader.kind != "EMISSION" else None
+        if bumps and bumps.kind not in ("", "NORMAL_MAP"):
+            lost.append("normal")
+        elif bumps and bumps.kind:
             picture = Product().times(bumps.input("Color")).picture
             self._add_texture(record, "normalTexture", picture, surface)
             if "normalTexture" in record:
@@ -235,13 +237,14 @@ class Materials:
         return lost
 
     @staticmethod
-    def _read_alpha(material: Any, output: Socket, shader: Socket, record: Record) -> None:
+    def _read_alpha(material: Any, output: Socket, shader: Socket, record: Record) -> bool:
+        """Says whether that was all of it. Of pictures, only the base colour's can give opacity."""
         if output.kind == "MIX_SHADER" and output.input(1).kind == "BSDF_TRANSPARENT":
             value = output.input(0)
         elif shader.kind == "BSDF_PRINCIPLED":
             value = shader.input("Alpha")
         else:
-            return
+            return True
         alpha = Product().times(value)
         mode = material.blend_method if HAS_BLEND_MODES else "BLEND"
         operation = value.end.node.operation if value.kind == "MATH" else ""
@@ -251,6 +254,7 @@ class Materials:
             operation = "GREATER_THAN" if value.end.node.operation == "LESS_THAN" else ""
         if operation in ("ROUND", "GREATER_THAN"):
             threshold = value.input(1).constant() if operation != "ROUND" else None
+            alpha = Product().times(value.input(0))
             record.update(alphaMode="MASK", alphaCutoff=(threshold or [0.5])[0])
         elif mode == "CLIP":
             record.update(alphaMode="MASK", alphaCutoff=material.alpha_threshold)
@@ -258,6 +262,9 @@ class Materials:
             is_blended = alpha.factor[0] < 1 or (mode != "OPAQUE" and value.constant() is None)
             record["alphaMode"] = "BLEND" if is_blended else "OPAQUE"
         record["pbrMetallicRoughness"]["baseColorFactor"][3] = alpha.factor[0]
+        color = Product().times(shader.input("Base Color", "Color")).picture
+        return alpha.is_exact and (alpha.picture is None or (
+            color is not None and alpha.picture.end.node.image == color.end.node.image))
 
     def _add_texture(self, holder: Record, key: str, picture: Optional[Socket],
                      surface: Surface) -> None:

@@ -45,10 +45,9 @@ def _normals_of(mesh: Any) -> "array[float]":
     return _read(mesh.loops, "normal", "f", 3)
 
 
-def _uv_sets(mesh: Any, surfaces: list[Surface]) -> list["array[float]"]:
+def _uv_sets(mesh: Any, named: list[str]) -> list["array[float]"]:
     """First the layer that is rendered, and then the one that a material names, or the next."""
     layers = sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)
-    named = [name for surface in surfaces for name in surface.uv_names[1:]]
     if layers and named:
         layers.insert(1, mesh.uv_layers.get(named[0], layers[0]))
     sets = [_read(layer.data, "uv", "f", 2) for layer in layers[:MOST_UV_SETS]]
@@ -89,7 +88,11 @@ class Meshes:
             positions = array("f", map(operator.mul, positions, repeat(self._metres)))
         parts = self._split(mesh, materials)
         streams = {"POSITION": _y_up(positions), "NORMAL": _y_up(_normals_of(mesh))}
-        for number, uvs in enumerate(_uv_sets(mesh, [each for each, _ in parts if each])):
+        named = [uv_name for surface, _ in parts if surface for uv_name in surface.uv_names[1:2]]
+        if len(set(named)) > 1:
+            self._document.warn(f"'{name}' has materials that name different UV maps, and all of "
+                                "them get the first; name only the one that is not rendered")
+        for number, uvs in enumerate(_uv_sets(mesh, named)):
             streams[f"TEXCOORD_{number}"] = uvs
         colors = [_colors(mesh, surface, corners) for surface, _ in parts]
 
