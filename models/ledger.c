@@ -127,10 +127,13 @@ void ledger_wake(database *db, const char *path) {
     }
 }
 
+/* Most topics have no subscriber, and the update would make a temporary table even so. */
 void ledger_touch(database *db, const char *topic) {
-    database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path IN "
-                         "(SELECT source FROM ledger_subscription WHERE topic = ?)",
-                         topic));
+    if (ledger_has_subscriber(db, topic)) {
+        database_run(db, SQL("UPDATE ledger_source SET is_pending = 1 WHERE path IN "
+                             "(SELECT source FROM ledger_subscription WHERE topic = ?)",
+                             topic));
+    }
 }
 
 void ledger_wake_claimants(database *db, bool is_course, const char *id) {
@@ -143,7 +146,7 @@ void ledger_wake_all(database *db) {
 }
 
 bool ledger_has_subscriber(database *db, const char *topic) {
-    return model_count(db, &ledger_subscription_model, SQL("WHERE topic = ?", topic)) > 0;
+    return database_integer(db, SQL("SELECT 1 FROM ledger_subscription WHERE topic = ?", topic));
 }
 
 size_t ledger_count_failed(database *db) {

@@ -63,12 +63,27 @@ static void add_value(query *builder, const char *text, const field *column, con
     query_add(builder, (sql){text, &value, 1});
 }
 
+/* Setting a key, even to what it was, would make SQLite move the row and check all that refer to
+ * it.
+ */
 static void add_assignments(query *builder, const model *type, const void *record) {
+    const char *before = " SET ";
     for (size_t i = 0; i < type->field_count; i++) {
-        query_add_text(builder, i == 0 ? " SET " : ",");
-        query_add_text(builder, type->fields[i].column);
-        add_value(builder, "= ?", &type->fields[i], record);
+        if (!is_key(&type->fields[i])) {
+            query_add_text(builder, before);
+            query_add_text(builder, type->fields[i].column);
+            add_value(builder, "= ?", &type->fields[i], record);
+            before = ",";
+        }
     }
+}
+
+static bool is_all_key(const model *type) {
+    size_t i = 0;
+    while (i < type->field_count && is_key(&type->fields[i])) {
+        i++;
+    }
+    return i == type->field_count;
 }
 
 static void start_insert(query *builder, const model *type, const void *record) {
@@ -91,7 +106,8 @@ int64_t model_insert(database *db, const model *type, const void *record) {
 void model_put(database *db, const model *type, const void *record) {
     query builder;
     start_insert(&builder, type, record);
-    query_add_text(&builder, " ON CONFLICT DO UPDATE");
+    query_add_text(&builder,
+                   is_all_key(type) ? " ON CONFLICT DO NOTHING" : " ON CONFLICT DO UPDATE");
     add_assignments(&builder, type, record);
     database_run(db, query_finish(&builder));
 }

@@ -67,7 +67,7 @@ int64_t model_insert(database *db, const model *type, const void *record);
 /* Inserts, or else updates the row of the same key. Rows that refer to it stay. */
 void model_put(database *db, const model *type, const void *record);
 
-/* Overwrites the row of the same key, and says whether there is one. */
+/* Overwrites the other fields in the row of the same key, and says whether there is one. */
 bool model_update(database *db, const model *type, const void *record);
 
 /* These give a number of rows. */

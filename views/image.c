@@ -144,20 +144,15 @@ static size_t count_channels(const picture *image) {
     return least == UINT8_MAX ? 3 : 4;
 }
 
-/* Each pixel less the one to its left, so that flat colour becomes zeros. Without alpha the next
- * pixel overwrites the fourth byte, so `next` needs one to spare. */
-static void filter_rows(const picture *image, size_t channels, uint8_t *next) {
+/* With no filter, which packs our pictures as small. Any other turns flat colour into zeros, on
+ * which libdeflate is half as fast. Without alpha the next pixel overwrites the fourth byte, so
+ * `next` needs one to spare. */
+static void lay_out_rows(const picture *image, size_t channels, uint8_t *next) {
     const color *pixel = image->pixels;
     for (int y = 0; y < image->height; y++) {
-        *next++ = PNG_FILTER_VALUE_SUB;
-        color left = {0};
-        for (int x = 0; x < image->width; x++, next += channels) {
-            color here = *pixel++;
-            next[0] = (uint8_t)(here.red - left.red);
-            next[1] = (uint8_t)(here.green - left.green);
-            next[2] = (uint8_t)(here.blue - left.blue);
-            next[3] = (uint8_t)(here.alpha - left.alpha);
-            left = here;
+        *next++ = PNG_FILTER_VALUE_NONE;
+        for (const color *end = pixel + image->width; pixel < end; pixel++, next += channels) {
+            memcpy(next, pixel, sizeof *pixel);
         }
     }
 }
@@ -166,7 +161,7 @@ static void append_pixels(arena *memory, buffer *file, const picture *image, siz
     arena scratch = {0};
     size_t size = (1 + channels * (size_t)image->width) * (size_t)image->height;
     uint8_t *rows = ARENA_NEW(&scratch, uint8_t, size + 1);
-    filter_rows(image, channels, rows);
+    lay_out_rows(image, channels, rows);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     if (compressor == NULL) {
         memory_exhausted();

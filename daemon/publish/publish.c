@@ -1,6 +1,8 @@
 /* Writing outcomes into the catalog. */
 #include "daemon/publish/publish.h"
 
+#include <math.h>
+
 #include "base/program/clock.h"
 #include "base/program/path.h"
 #include "base/program/stop.h"
@@ -12,7 +14,10 @@
 #include "store/audit.h"
 #include "store/gc.h"
 
+/* Importers go idle during a commit, so on a slow disk there are fewer. */
 static const double COMMIT_SECONDS = 0.25;
+static const double COMMIT_PAUSE_FACTOR = 20;
+static const double LONGEST_COMMIT_PAUSE_SECONDS = 5;
 
 /* How long after a model its config may come, for the two to give one update. What is new or has
  * failed gets longer, since it would show for a moment under the wrong id, or as stale. */
@@ -214,6 +219,7 @@ void publish_end_frame(publisher *out, stagedb_frame target) {
 }
 
 void publish_commit(publisher *out) {
+    double start = clock_seconds();
     if (!store_commit(out->store)) {
         return;
     }
@@ -222,11 +228,13 @@ void publish_commit(publisher *out) {
     }
     out->events.count = 0;
     out->last_commit = clock_seconds();
+    out->commit_pause =
+        fmin(COMMIT_PAUSE_FACTOR * (out->last_commit - start), LONGEST_COMMIT_PAUSE_SECONDS);
 }
 
 void publish_commit_if_due(publisher *out) {
     if (out->events.count > 0 && out->in_old_frame.count == 0 &&
-        clock_seconds() - out->last_commit > COMMIT_SECONDS) {
+        clock_seconds() - out->last_commit > fmax(COMMIT_SECONDS, out->commit_pause)) {
         publish_commit(out);
     }
 }

@@ -20,7 +20,7 @@ typedef struct publisher {
     double saved_at; /* see sync_request */
 
     ARRAY(sync_event) events; /* waiting for their commit */
-    double last_commit;
+    double last_commit, commit_pause;
     text_list in_old_frame; /* see publish_begin_frame */
 } publisher;
 
