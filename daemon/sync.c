@@ -246,7 +246,8 @@ static void fill_report(sync_state *sync, arena *memory) {
     }
     if (sync->request->is_whole) {
         report->failed = ledger_count_failed(sync->store.db);
-        report->good = (size_t)model_count(sync->store.db, &stage_model, SQL("WHERE is_stale = 0"));
+        int64_t stale = model_count(sync->store.db, &stage_model, SQL("WHERE is_stale"));
+        report->good = (size_t)(stage_count(sync->store.db) - stale);
         list_problems(sync, memory);
         report->hint = report->good + report->failed == 0 ? explain_emptiness(sync, memory) : NULL;
     }

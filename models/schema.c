@@ -193,9 +193,11 @@ static const char par_tables[] =
     ") STRICT, WITHOUT ROWID;"
     "CREATE INDEX ledger_search_by_state ON ledger_search (state);";
 
+static const char stale_index[] = "CREATE INDEX stale_stages ON stages (id) WHERE is_stale;";
+
 static const migration migrations[] = {
     {1, store_tables}, {1, stage_tables},  {1, index_tables}, {1, course_tables},
-    {1, views},        {1, ledger_tables}, {2, par_tables},
+    {1, views},        {1, ledger_tables}, {2, par_tables},   {2, stale_index},
 };
 
 const database_schema catalog_schema = {

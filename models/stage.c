@@ -136,6 +136,10 @@ bool stage_mark_stale(database *db, const char *id, const char *path) {
     return database_run(db, update) > 0 && change_record(db, STAGEDB_CHANGE_UPDATED, false, id);
 }
 
+int64_t stage_count(database *db) {
+    return database_integer(db, SQL("SELECT stage_count FROM store"));
+}
+
 text_span stage_ids(database *db, arena *memory) {
     return database_texts(db, SQL("SELECT id FROM stages ORDER BY id"), memory);
 }

@@ -24,6 +24,8 @@ void stage_set_par(database *db, const char *id, stage_par par);
 bool stage_mark_stale(database *db, const char *id, const char *path);
 void stages_mark_stale(database *db);
 
+int64_t stage_count(database *db);
+
 /* In their order. */
 text_span stage_ids(database *db, arena *memory);
 

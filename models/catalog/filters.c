@@ -4,6 +4,7 @@
 #include "models/catalog/plan.h"
 #include "models/fold.h"
 #include "models/index.h"
+#include "models/stage.h"
 
 static bool are_filters_given(const stagedb_query *asked) {
     for (size_t i = 0; i < asked->tag_count; i++) {
@@ -113,7 +114,7 @@ static filter *add_range(plan *route, const char *kind, double lowest, double hi
                   " WHERE kind = ? AND value BETWEEN ? AND ?",
                   kind, low, high);
     int64_t size =
-        has_few_values ? database_integer(route->db, sum) : route->stage_count / UNKNOWN_SHARE;
+        has_few_values ? database_integer(route->db, sum) : stage_count(route->db) / UNKNOWN_SHARE;
     sql select =
         SQL("SELECT stage FROM labels WHERE kind = ? AND value BETWEEN ? AND ?", kind, low, high);
     return add_filter(route, select, size, has_few_values);
@@ -138,7 +139,6 @@ static const char *fold_search(const plan *route, const char *typed) {
 
 void plan_start(plan *route, database *db, const stagedb_query *asked, arena *scratch) {
     *route = (plan){.asked = *asked, .db = db, .scratch = scratch};
-    route->stage_count = database_integer(db, SQL("SELECT stage_count FROM store"));
     add_narrow_filters(route);
     add_label(route, LABEL_WORLD, asked->world);
     add_label(route, LABEL_AUTHOR, asked->author);

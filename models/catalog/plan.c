@@ -2,6 +2,7 @@
 #include "models/catalog/plan.h"
 
 #include "models/index.h"
+#include "models/stage.h"
 
 /* Matches that are spread evenly still come by chance. A walk that is long enough for half as many
  * again, and eight more, fails fewer than one time in a thousand. */
@@ -98,9 +99,10 @@ static const filter *walked_range(const plan *route) {
 /* How many stages a walk passes for each match, if the filters are independent. */
 static double stages_per_match(const plan *route) {
     double stages = route->search != NULL ? UNKNOWN_SHARE : 1;
+    double all = (double)stage_count(route->db);
     for (size_t i = 0; i < route->filter_count; i++) {
         if (&route->filters[i] != walked_range(route)) {
-            stages *= (double)route->stage_count / (double)route->filters[i].size;
+            stages *= all / (double)route->filters[i].size;
         }
     }
     return stages;
@@ -112,17 +114,22 @@ int64_t plan_walk_length(const plan *route) {
     }
     double smallest = (double)route->filters[0].size;
     double wanted = (double)route->asked.offset + (double)route->asked.limit;
-    if (smallest == 0 || (wanted + 1) * stages_per_match(route) > smallest) {
+    double per_match = smallest > 0 ? stages_per_match(route) : 1;
+    if ((wanted + 1) * per_match > smallest) {
         return 0;
     }
-    double length = (wanted * WALK_FACTOR + WALK_EXTRA) * stages_per_match(route);
+    double length = (wanted * WALK_FACTOR + WALK_EXTRA) * per_match;
     return (int64_t)(route->search != NULL ? length * SEARCH_WALK_FACTOR : length);
 }
 
-static void add_stretch(const plan *route, query *builder) {
+/* A stage that the search rejects still counts towards a walk's length, so it passes as NULL. That
+ * is much quicker than handing its names on. */
+static void add_stretch(const plan *route, sql more_columns, query *builder) {
     const filter *range = walked_range(route);
-    query_add(builder, SQL("SELECT stage, names, sort_key FROM ranks WHERE ordering = ?",
-                           find_ordering(route)));
+    sql if_found = SQL("SELECT CASE WHEN instr(names, ?) THEN stage END AS stage", route->search);
+    query_add(builder, route->search != NULL ? if_found : SQL("SELECT stage"));
+    query_add(builder, more_columns);
+    query_add(builder, SQL("FROM ranks WHERE ordering = ?", find_ordering(route)));
     if (range != NULL) {
         /* What follows the difficulty in a sort key begins with a control character. */
         query_add(builder, SQL("AND sort_key BETWEEN ? AND ? || ' '", range->values[1].text,
@@ -135,14 +142,14 @@ static void add_stretch(const plan *route, query *builder) {
 void plan_add_walk(const plan *route, int64_t length, query *builder) {
     bool is_bounded = length < INT64_MAX;
     query_add(builder, SQL("SELECT stage FROM ("));
-    add_stretch(route, builder);
+    add_stretch(route, is_bounded ? SQL("") : SQL(", sort_key"), builder);
     if (is_bounded) {
         add_order(route, SQL("ORDER BY sort_key"), builder);
         query_add(builder, SQL("LIMIT ?", length));
     }
     query_add(builder, SQL(") candidate"));
     if (route->search != NULL) {
-        query_where(builder, SQL("instr(names, ?)", route->search));
+        query_where(builder, SQL("stage NOTNULL"));
     }
     add_probes(route, walked_range(route), builder);
     if (!is_bounded) {

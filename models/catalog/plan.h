@@ -34,7 +34,6 @@ typedef struct plan {
     filter filters[MOST_FILTERS]; /* the smallest first */
     size_t filter_count;
     const char *search; /* folded; or NULL */
-    int64_t stage_count;
 } plan;
 
 /* Fills in defaults for a caller's query, which may be NULL, checks it, and readies the catalog. */

@@ -12,13 +12,12 @@ static const char *absolute_path(const stagedb_catalog *catalog, const char *fil
                : index_text(catalog->db, memory, layers->items[0].pack.path, "/", file);
 }
 
-static stagedb_entry make_entry(stagedb_catalog *catalog, const stage_row *row,
+static stagedb_entry make_entry(stagedb_catalog *catalog, const stage_row *row, const char *pack,
                                 const language_tag *language, arena *memory) {
     database *db = catalog->db;
     stage_details details = details_unpack(db, row->details, memory);
-    const layer *own = layer_of_stage(&catalog->layers, row->key);
-    const char *pack = own->pack.path;
-    if (details.par.replay != NULL && own == catalog->layers.items) {
+    if (details.par.replay != NULL &&
+        layer_of_stage(&catalog->layers, row->key) == catalog->layers.items) {
         details.par.replay = index_text(db, memory, pack, "/", details.par.replay);
     }
     return (stagedb_entry){
@@ -41,7 +40,7 @@ static stagedb_entry make_entry(stagedb_catalog *catalog, const stage_row *row,
         .preview = row->preview != NULL ? absolute_path(catalog, row->preview, memory) : NULL,
         .path = row->path,
         .is_stale = row->is_stale,
-        .pack = index_text(db, memory, pack, "", ""),
+        .pack = pack,
         .par_time = details.par.time,
         .par_replay = details.par.replay,
     };
@@ -51,8 +50,15 @@ static void fill_list(stagedb_catalog *catalog, const stage_row *rows, size_t co
                       const stagedb_query *asked, stagedb_list *list) {
     language_tag language = language_normalize(asked->language);
     stagedb_entry *entries = database_allocate(catalog->db, &list->memory, count, sizeof *entries);
+    const layer *last = NULL;
+    const char *pack = NULL;
     for (size_t i = 0; entries != NULL && i < count; i++) {
-        entries[i] = make_entry(catalog, &rows[i], &language, &list->memory);
+        const layer *own = layer_of_stage(&catalog->layers, rows[i].key);
+        if (own != last) {
+            pack = index_text(catalog->db, &list->memory, own->pack.path, "", "");
+            last = own;
+        }
+        entries[i] = make_entry(catalog, &rows[i], pack, &language, &list->memory);
     }
     list->items = entries;
     list->count = count;
@@ -80,7 +86,7 @@ static void select_page(stagedb_catalog *catalog, const stagedb_query *asked, st
     int64_t length = plan_walk_length(&route);
     size_t count = 0;
     const stage_row *rows = read_page(&route, length, &list->memory, &count);
-    if (count < asked->limit && length > 0 && length < route.stage_count) {
+    if (count < asked->limit && length > 0 && length < stage_count(catalog->db)) {
         rows = read_page(&route, 0, &list->memory, &count);
     }
     fill_list(catalog, rows, count, asked, list);
@@ -118,7 +124,7 @@ stagedb_status stagedb_catalog_select(stagedb_catalog *catalog, const stagedb_qu
 
 static int64_t count_matches(const plan *route) {
     if (plan_is_unfiltered(route)) {
-        return route->stage_count;
+        return stage_count(route->db);
     }
     if (route->search == NULL && route->filter_count == 1 && route->filters[0].is_size_exact) {
         return route->filters[0].size;
