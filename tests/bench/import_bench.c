@@ -7,7 +7,6 @@
 #include <assimp/postprocess.h>
 
 #include "base/program/file.h"
-#include "base/program/path.h"
 #include "tests/bench/pipeline/measure.h"
 #include "tests/support/fbx_writer.h"
 
@@ -25,18 +24,13 @@ static void import_with_assimp(const void *argument) {
 
 /* The models of a folder, less any that crashes the peer. */
 static text_list models_for_peer(arena *memory, const char *folder) {
-    text_list names;
+    text_list all = find_models(memory, folder);
     text_list paths = {0};
-    folder_list(memory, folder, &names, NULL);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *path = path_join(memory, folder, names.items[i]);
-        if (!text_ends_with(path, ".fbx")) {
-            continue;
-        }
-        if (measure_call(import_with_assimp, &(text_list){&path, 1, 1}).has_succeeded) {
-            ARRAY_PUSH(memory, &paths, path);
+    for (size_t i = 0; i < all.count; i++) {
+        if (measure_call(import_with_assimp, &(text_list){&all.items[i], 1, 1}).has_succeeded) {
+            ARRAY_PUSH(memory, &paths, all.items[i]);
         } else {
-            printf("(assimp's loop leaves out %s, which crashes it)\n", names.items[i]);
+            printf("(assimp's loop leaves out %s, which it cannot read)\n", all.items[i]);
         }
     }
     return paths;
@@ -68,11 +62,7 @@ static void write_inputs(const void *unused) {
 }
 
 static void race_on_levels(arena *memory) {
-    const char *real_levels = getenv("STAGEDB_LEVELS");
-    bool has_real = real_levels != NULL && real_levels[0] != '\0';
-    if (has_real) {
-        run_ok(memory, "mkdir levels; cp \"$STAGEDB_LEVELS\"/*.fbx levels");
-    }
+    bool has_real = copy_real_levels(memory);
     cost ours = {0};
     cost peer = {0};
     race(memory, has_real ? "levels" : "made levels", 7, &ours, &peer);

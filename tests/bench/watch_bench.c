@@ -43,12 +43,18 @@ static void race_with_find(void) {
                           "-type", "f",    "-printf", "%p %s %T@\n", NULL};
     cost ours = {0};
     cost peer = {0};
+    cost before = {0};
     for (int i = 0; i < 15; i++) {
         ours = cost_best(ours, measure_program((const char *[]){"stagedb", "build", "many", NULL}));
         peer = cost_best(peer, measure_program(find));
+        before = cost_best(before, measure_earlier_build("many"));
     }
     print_ratio("nothing changed in 10,000 stages, to find", "ms", ours.seconds * 1000,
                 peer.seconds * 1000, 2);
+    if (before.has_succeeded) {
+        print_ratio("the same, to the earlier build", "ms", ours.seconds * 1000,
+                    before.seconds * 1000, 1);
+    }
 }
 
 /* As a game does: it polls, and opens what has changed. */
@@ -73,6 +79,7 @@ static int compare_numbers(const void *a, const void *b) {
 static double median_latency_ms(const char *folder) {
     const char *path = text_format(&memory, "%s/saved.fbx", folder);
     fbx_write_floor(path, 3000, 0);
+    write_text(text_format(&memory, "%s/saved.yaml", folder), "name: Saved\n");
     test_daemon daemon = daemon_start(&memory, folder);
     stagedb_catalog *catalog = NULL;
     if (stagedb_catalog_open(text_format(&memory, "%s/.stagedb", folder), NULL, &catalog, NULL) !=
@@ -103,6 +110,18 @@ static double resident_megabytes(const test_daemon *daemon) {
     return strtod(run_ok(&memory, "sed -n 's/VmRSS://p' /proc/%d/status", daemon->id), NULL) / 1024;
 }
 
+/* Of a process and all below it, with the pages that they share counted once. */
+static double family_megabytes(long id) {
+    double sum =
+        strtod(run_ok(&memory, "sed -n 's/^Pss://p' /proc/%ld/smaps_rollup", id), NULL) / 1024;
+    text_list children =
+        lines_of(&memory, run_ok(&memory, "tr ' ' '\\n' < /proc/%ld/task/%ld/children", id, id));
+    for (size_t i = 0; i < children.count; i++) {
+        sum += family_megabytes(strtol(children.items[i], NULL, 10));
+    }
+    return sum;
+}
+
 static void update_stages(test_daemon *daemon, int first, int count) {
     for (int i = first; i < first + count; i += UPDATES_AT_ONCE) {
         for (int j = 0; j < UPDATES_AT_ONCE; j++) {
@@ -127,9 +146,10 @@ static void measure_idle_daemon(void) {
     double cpu_share = (cpu_seconds(&daemon) - cpu_before) / IDLE_SECONDS;
     double before = resident_megabytes(&daemon);
     printf("idle daemon with 10,000 stages: %.3f%% of a core\n", 100 * cpu_share);
-    print_ratio("its memory, to the limit", "MiB", before, 50, 1);
+    print_ratio("its memory with its importer's, to the limit", "MiB", family_megabytes(daemon.id),
+                50, 1);
     update_stages(&daemon, warm_up, UPDATES);
-    print_ratio("its memory after 5,000 updates, to before", "MiB", resident_megabytes(&daemon),
+    print_ratio("its own memory after 5,000 updates, to before", "MiB", resident_megabytes(&daemon),
                 before, 1.05);
     daemon_stop(&daemon, SIGTERM);
 }
@@ -148,10 +168,15 @@ int main(void) {
                 12);
     print_ratio("cold build of 10,000 stages, to 1,000: memory", "MiB", many.megabytes,
                 fewer.megabytes, 12);
+    cost before = measure_earlier_build("many");
+    if (before.has_succeeded) {
+        print_ratio("cold build of 10,000 stages, to the earlier build", "s", many.seconds,
+                    before.seconds, 1.0 / 3);
+    }
     race_with_find();
 
     double alone = median_latency_ms("one");
-    print_ratio("from save to game, median, to the limit", "ms", alone, 100, 1);
+    print_ratio("from save to game, median, to the limit", "ms", alone, 25, 1);
     print_ratio("the same among 10,000 stages, to alone", "ms", median_latency_ms("many"), alone,
                 1.5);
     measure_idle_daemon();

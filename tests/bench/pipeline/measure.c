@@ -62,6 +62,44 @@ cost measure_cold_build(const char *folder) {
     return measure_program((const char *[]){"stagedb", "build", "-j", "2", folder, NULL});
 }
 
+static const char *setting(const char *variable) {
+    const char *value = getenv(variable);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+cost measure_earlier_build(const char *folder) {
+    const char *before = setting("STAGEDB_BEFORE");
+    if (before == NULL) {
+        return (cost){0};
+    }
+    arena memory = {0};
+    const char *program = path_join(&memory, before, "stagedb");
+    const char *store = text_format(&memory, "%s.before", folder);
+    sync();
+    cost result = measure_program(
+        (const char *[]){program, "--store", store, "build", "-j", "2", folder, NULL});
+    arena_release(&memory);
+    return result;
+}
+
+text_list find_models(arena *memory, const char *folder) {
+    return lines_of(
+        memory,
+        run_ok(memory, "find '%s' -type f | grep -iE '[.](fbx|glb|gltf|obj)$' | sort", folder));
+}
+
+bool copy_real_levels(arena *memory) {
+    if (setting("STAGEDB_LEVELS") == NULL) {
+        return false;
+    }
+    run_ok(memory,
+           "cp -RL \"$STAGEDB_LEVELS\" levels; chmod -R u+w levels; rm -rf levels/.stagedb");
+    if (find_models(memory, "levels").count == 0) {
+        give_up("STAGEDB_LEVELS has no models");
+    }
+    return true;
+}
+
 cost cost_best(cost best, cost another) {
     if (!best.has_succeeded) {
         return another;
@@ -71,7 +109,7 @@ cost cost_best(cost best, cost another) {
 }
 
 void print_ratio(const char *work, const char *unit, double ours, double peer, double target) {
-    printf("%-58s %9.1f %9.1f %-3s %6.2f  %s %g\n", work, ours, peer, unit, ours / peer,
+    printf("%-58s %9.1f %9.1f %-3s %6.2f  %s %.3g\n", work, ours, peer, unit, ours / peer,
            ours / peer <= target ? "within" : "MISSES", target);
     fflush(stdout);
 }

@@ -20,6 +20,16 @@ cost measure_program(const char *const *words);
 /* Deletes the folder's store, and builds it on two cores. */
 cost measure_cold_build(const char *folder);
 
+/* Builds the folder with the earlier release in the build folder that STAGEDB_BEFORE names, into a
+ * store of its own that a second call finds up to date. Zeroed if that is not set. */
+cost measure_earlier_build(const char *folder);
+
+/* The models at any depth of a folder. */
+text_list find_models(arena *memory, const char *folder);
+
+/* Copies the stage folder that STAGEDB_LEVELS names to "levels". False if that is not set. */
+bool copy_real_levels(arena *memory);
+
 /* The lower of each figure. A zeroed `best` counts as none yet. */
 cost cost_best(cost best, cost another);
 
