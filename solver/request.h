@@ -9,8 +9,7 @@ typedef struct search_request {
     const char *stage_id;
     stagedb_simulation_options clock;
     stagedb_ball_options ball;
-    uint64_t effort;               /* in steps */
-    const stagedb_replay *earlier; /* inputs to try first, from any version of the stage; or NULL */
+    uint64_t effort; /* in steps */
     /* Called now and then with the steps taken so far. False ends the search. May be NULL. */
     bool (*progress)(void *user, uint64_t steps);
     void *user;

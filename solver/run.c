@@ -107,16 +107,11 @@ static void note_events(run *moving, const stagedb_event *events, size_t count) 
 
 void run_step(run *moving, const steering *how, uint32_t step) {
     stagedb_event events[MOST_EVENTS];
-    size_t count = 0;
     int64_t score = moving->state->score;
     stagedb_simulation_advance(moving->simulation);
     note_actions(moving);
-    if (how->kind == STEER_EARLIER) {
-        count = stagedb_replay_step(moving->request->earlier, moving->ball, events, MOST_EVENTS);
-    } else {
-        stagedb_ball_hold_buttons(moving->ball, step >= how->press_step ? how->buttons : 0);
-        count = stagedb_ball_step(moving->ball, choose_input(moving, how), events, MOST_EVENTS);
-    }
+    stagedb_ball_hold_buttons(moving->ball, step >= how->press_step ? how->buttons : 0);
+    size_t count = stagedb_ball_step(moving->ball, choose_input(moving, how), events, MOST_EVENTS);
     note_events(moving, events, count);
     if (moving->has_script && moving->state->score > score) {
         note_deed(moving, UINT32_MAX - 1, (uint32_t)(moving->state->score - score));

@@ -6,10 +6,9 @@
 #include "solver/request.h"
 
 typedef enum steering_kind {
-    STEER_HOLD,    /* one input throughout */
-    STEER_HEAD,    /* along a direction, without drifting off it */
-    STEER_SEEK,    /* towards a point */
-    STEER_EARLIER, /* as the request's earlier replay did */
+    STEER_HOLD, /* one input throughout */
+    STEER_HEAD, /* along a direction, without drifting off it */
+    STEER_SEEK, /* towards a point */
 } steering_kind;
 
 /* Each step's input follows from this and from the ball, so it is all that must be kept. */

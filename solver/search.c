@@ -131,14 +131,9 @@ static void roll(search *state, uint32_t from, const steering *how, uint32_t len
     }
 }
 
-/* The plain ways come first, so that an easy stage gets its best time at once. */
-static void try_plain_ways(search *state) {
+/* The plain way comes first, so that an easy stage gets its best time at once. */
+static void try_plain_way(search *state) {
     const search_request *request = state->request;
-    if (request->earlier != NULL) {
-        tree_go_to(&state->moments, TREE_ROOT);
-        roll(state, TREE_ROOT, &(steering){.kind = STEER_EARLIER},
-             stagedb_replay_describe(request->earlier)->step_count + request->clock.rate);
-    }
     tree_go_to(&state->moments, TREE_ROOT);
     vec3 start = state->run.state->position;
     vec3 goal = landmark_center(landmarks_nearest(&state->marks.goals, start, NULL));
@@ -150,7 +145,7 @@ static void explore(search *state) {
     const search_request *request = state->request;
     search_result *result = state->result;
     keep_if_earliest(state, TREE_ROOT, NULL, 0);
-    try_plain_ways(state);
+    try_plain_way(state);
     uint64_t next_report = 0;
     while (result->steps < request->effort && state->moments.count < TREE_MOST_MOMENTS &&
            state->choice.best_steps > 1) {

@@ -4,11 +4,13 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include <stagedb/replay.h>
+
 #include "base/program/file.h"
 #include "base/program/path.h"
 #include "solver/search.h"
 
-stagedb_replay *par_read_last(const store *opened, const ledger_search *search) {
+static stagedb_replay *read_solution(const store *opened, const ledger_search *search) {
     arena scratch = {0};
     buffer file;
     stagedb_replay *replay = NULL;
@@ -23,7 +25,7 @@ stagedb_replay *par_read_last(const store *opened, const ledger_search *search) 
 
 /* The replay has the last word, since the ledger of a disturbed catalog may say anything. */
 static bool take_par(const store *opened, const ledger_search *search, stage_content *stage) {
-    stagedb_replay *replay = par_read_last(opened, search);
+    stagedb_replay *replay = read_solution(opened, search);
     const stagedb_replay_info *info = replay != NULL ? stagedb_replay_describe(replay) : NULL;
     if (info != NULL && text_equal(info->gameplay_hash, stage->row.gameplay_hash)) {
         stage->details.par = (stage_par){info->time, search->replay};

@@ -5,8 +5,6 @@
 #ifndef DAEMON_PUBLISH_PAR_H
 #define DAEMON_PUBLISH_PAR_H
 
-#include <stagedb/replay.h>
-
 #include "daemon/publish/outcome.h"
 #include "models/stage.h"
 
@@ -17,9 +15,6 @@ void par_carry_over(store *opened, work *item, stage_content *stage);
 void par_drop_if_lost(const store *opened, const char *id);
 
 void par_forget(const store *opened, const char *id);
-
-/* A search's last solution, for the caller to destroy; or NULL. */
-stagedb_replay *par_read_last(const store *opened, const ledger_search *search);
 
 /* These end a pending search. The second gives false unless there is a warning to tell of. */
 void par_record(store *opened, ledger_search *search, double time, buffer replay,

@@ -60,7 +60,6 @@ static void start_search(searches *pool, const store *opened, const ledger_searc
     job->task = text_copy(&job->memory, search->task);
     job->request.effort = search->effort;
     job->memos = memo_folder(&job->memory, opened->path);
-    job->earlier = par_read_last(opened, search);
     stage_row row = {.blob = ""};
     model_find(opened->db, &stage_model, SQL("WHERE id = ?", search->id), &job->memory, &row);
     stagedb_error error;

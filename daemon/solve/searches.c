@@ -34,7 +34,6 @@ void search_job_destroy(search_job *job) {
     if (job->has_thread) {
         pthread_join(job->thread, NULL);
     }
-    stagedb_replay_destroy(job->earlier);
     stagedb_stage_close(job->stage);
     arena_release(&job->memory);
     free(job);
@@ -96,7 +95,6 @@ static void start_thread(search_job *job) {
 
 void searches_start(searches *pool, search_job *job) {
     job->request.stage = job->stage;
-    job->request.earlier = job->earlier;
     job->request.progress = note_progress;
     job->request.user = job;
     job->owner = pool;

@@ -11,9 +11,8 @@
 typedef struct search_job {
     /* The caller's, until the job starts. */
     arena memory;
-    search_request request; /* but for its stage, its earlier solution and its progress */
+    search_request request; /* but for its stage and its progress */
     stagedb_stage *stage;
-    stagedb_replay *earlier; /* or NULL */
     const char *memos;
     const char *task; /* see ledger_search */
     size_t index;
@@ -44,7 +43,7 @@ void searches_open(searches *pool);
 /* Ends the searches that still run, and forgets them. */
 void searches_close(searches *pool);
 
-/* With the usual effort and clock. It owns its stage and its earlier solution. */
+/* With the usual effort and clock. It owns its stage. */
 search_job *search_job_create(const char *id);
 void search_job_destroy(search_job *job);
 

@@ -26,16 +26,15 @@ stagedb_status solution_open_stage(const char *blob, stagedb_stage **stage, stag
     return stagedb_stage_open(blob, &options, stage, error);
 }
 
-/* What began from an earlier solution is kept apart, since another machine may not get it. */
-static content_hash memo_key(arena *memory, const search_request *request, bool has_earlier) {
+static content_hash memo_key(arena *memory, const search_request *request) {
     const stagedb_stage_info *info = stagedb_stage_describe(request->stage);
     uint64_t physics = request->clock.physics_version;
     buffer key = {0};
     buffer_format(memory, &key,
-                  "search %d %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu32 " %" PRIu32 " %" PRIu32,
-                  SEARCH_VERSION, has_earlier, info->gameplay_hash, (int)info->frame,
-                  request->effort, physics != 0 ? physics : STAGEDB_PHYSICS_VERSION,
-                  request->clock.rate, request->ball.layers, request->ball.spawn);
+                  "search %d %s %d %" PRIu64 " %" PRIu64 " %" PRIu32 " %" PRIu32 " %" PRIu32,
+                  SEARCH_VERSION, info->gameplay_hash, (int)info->frame, request->effort,
+                  physics != 0 ? physics : STAGEDB_PHYSICS_VERSION, request->clock.rate,
+                  request->ball.layers, request->ball.spawn);
 #define ADD(name) buffer_format(memory, &key, " %a", (double)request->ball.name);
     BALL_TRAITS(ADD)
 #undef ADD
@@ -114,9 +113,9 @@ static stagedb_status decode(arena *memory, const search_request *request, buffe
 }
 
 static bool recall(arena *memory, const search_request *request, const char *memos,
-                   bool has_earlier, solution *found) {
+                   solution *found) {
     buffer memo;
-    found->was_cached = memo_get(memory, memos, memo_key(memory, request, has_earlier), &memo) &&
+    found->was_cached = memo_get(memory, memos, memo_key(memory, request), &memo) &&
                         decode(memory, request, memo, found, NULL) == STAGEDB_OK;
     return found->was_cached;
 }
@@ -136,10 +135,8 @@ static stagedb_status search(arena *memory, const search_request *request, const
         return STAGEDB_OK;
     }
     status = status == STAGEDB_OK ? decode(memory, request, memo, found, error) : status;
-    /* That one earlier solution led nowhere says nothing of the next. */
-    bool has_earlier = request->earlier != NULL;
-    if (status == STAGEDB_OK && (!has_earlier || found->kind == SOLUTION_FOUND)) {
-        memo_put(memos, memo_key(memory, request, has_earlier), memo);
+    if (status == STAGEDB_OK) {
+        memo_put(memos, memo_key(memory, request), memo);
     }
     return status;
 }
@@ -149,14 +146,8 @@ stagedb_status solution_find(arena *memory, const search_request *request, const
     *found = (solution){0};
     /* What a damaged blob gives must not be kept under the hash of a sound one. */
     stagedb_status status = stagedb_stage_verify(request->stage, error);
-    if (status != STAGEDB_OK) {
+    if (status != STAGEDB_OK || recall(memory, request, memos, found)) {
         return status;
-    }
-    bool has_earlier = request->earlier != NULL;
-    if ((has_earlier && recall(memory, request, memos, true, found)) ||
-        (recall(memory, request, memos, false, found) &&
-         (!has_earlier || found->kind == SOLUTION_FOUND))) {
-        return STAGEDB_OK;
     }
     return search(memory, request, memos, found, error);
 }

@@ -5,6 +5,7 @@
 #include "base/ball_traits.h"
 #include "base/hash.h"
 #include "base/object_values.h"
+#include "base/program/path.h"
 #include "runtime/blob/attributes.h"
 #include "runtime/blob/mechanics.h"
 
@@ -48,6 +49,9 @@ aspect_list aspects_of_entry(arena *memory, const stage_content *entry) {
     add(memory, &list, "tags", CHANGE_METADATA, hash_texts(details->tags));
     add(memory, &list, "authors", CHANGE_METADATA, hash_texts(details->authors));
     add(memory, &list, "properties", CHANGE_METADATA, properties);
+    const char *replay = details->par.replay;
+    add(memory, &list, "par", CHANGE_METADATA,
+        replay != NULL ? hash_name(path_name(replay), 0) : 0);
     return list;
 }
 

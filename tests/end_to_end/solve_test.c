@@ -256,15 +256,15 @@ START_TEST(a_build_keeps_the_par_true) {
 END_TEST
 
 /* One step of effort finds nothing that is not straight ahead. */
-START_TEST(a_build_tries_the_last_solution_first) {
+START_TEST(a_par_does_not_depend_on_the_stores_history) {
     write_stage("a", 0, false,
                 text_format(test_memory, "%s%s", mechanics[2].config, mechanics[2].way));
     solve_at_every_build("150000");
-    BUILD("1 imported");
+    SHELL("stagedb -C stages pack -o first");
     solve_at_every_build("1");
-    SHELL("echo 'time_limit: 90' >> stages/a.yaml; stagedb -C stages build");
-    ck_assert_double_gt(checked_par("-C stages"), 0);
-    ck_assert_int_eq(run(test_memory, "stagedb -C stages solve --effort 1").status, 1);
+    SHELL("stagedb -C stages pack -o used; rm -r " STORE "; stagedb -C stages pack -o fresh; "
+          "diff -r used fresh");
+    ck_assert_str_eq(SHELL("stagedb -C stages diff first | head -2 | xargs"), "metadata a par\n");
 }
 END_TEST
 
@@ -344,7 +344,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_signal_stops_it_and_no_part_of_an_answer_is_kept);
     tcase_add_test(tests, a_preview_draws_a_path_or_what_was_reached);
     tcase_add_test(tests, a_build_keeps_the_par_true);
-    tcase_add_test(tests, a_build_tries_the_last_solution_first);
+    tcase_add_test(tests, a_par_does_not_depend_on_the_stores_history);
     tcase_add_test(tests, a_stale_stage_outlasts_the_file_of_its_par);
     tcase_add_test(tests, packs_and_overlays_have_the_par);
     tcase_add_test(tests, a_pack_of_the_first_release_goes_with_one_that_has_pars);
