@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/network_disk.h"
 #include "sql/connection.h"
 #include "sql/side_files.h"
 

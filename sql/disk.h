@@ -1,6 +1,5 @@
-/* What SQLite cannot do with files by itself: reach them by a long path, see that they were
- * replaced, and tell a network disk from a local one. disk_posix.c and disk_windows.c each do all
- * of it. Paths are UTF-8. */
+/* What SQLite cannot do with files by itself: reach them by a long path, and see that they were
+ * replaced. disk_posix.c and disk_windows.c each do all of it. Paths are UTF-8. */
 #ifndef SQL_DISK_H
 #define SQL_DISK_H
 
@@ -52,9 +51,5 @@ stagedb_status disk_find_absolute(const char *path, char absolute[DISK_PATH_SIZE
 /* A missing file is STAGEDB_ERROR_NOT_FOUND. */
 stagedb_status disk_remove(const char *path, stagedb_error *error);
 stagedb_status disk_rename(const char *from, const char *to, stagedb_error *error);
-
-/* The kind of file system ("NFS") if other machines can write to it unseen by this kernel, and
- * otherwise NULL. Only Linux and Windows tell. */
-const char *disk_network_name(const char *path);
 
 #endif

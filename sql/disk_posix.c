@@ -11,7 +11,6 @@
 #include <sys/stat.h>
 
 #include "base/error.h"
-#include "base/macros.h"
 
 struct disk {
     sqlite3_vfs vfs; /* first, since SQLite hands it back; without a name, it is not in use */
@@ -29,8 +28,6 @@ static bool is_too_long(const disk *files, const char *path) {
 #ifdef __linux__
 
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 /* Gives the file's name. */
@@ -103,27 +100,6 @@ bool disk_has_moved(const disk *files, const char *path) {
            held.st_dev != named.st_dev || held.st_ino != named.st_ino;
 }
 
-const char *disk_network_name(const char *path) {
-    static const struct {
-        uint32_t magic;
-        const char *name;
-    } remote[] = {
-        {NFS_SUPER_MAGIC, "NFS"},   {SMB_SUPER_MAGIC, "SMB"}, {SMB2_SUPER_MAGIC, "SMB"},
-        {CIFS_SUPER_MAGIC, "SMB"},  {V9FS_MAGIC, "9p"},       {FUSE_SUPER_MAGIC, "FUSE"},
-        {CEPH_SUPER_MAGIC, "Ceph"}, {AFS_FS_MAGIC, "AFS"},    {0x786f4256, "VirtualBox"},
-    };
-    struct statfs facts;
-    if (statfs(path, &facts) != 0) {
-        return NULL;
-    }
-    for (size_t i = 0; i < COUNT_OF(remote); i++) {
-        if ((uint32_t)facts.f_type == remote[i].magic) {
-            return remote[i].name;
-        }
-    }
-    return NULL;
-}
-
 #else
 
 static void close_folder(int folder) {
@@ -142,11 +118,6 @@ static bool reaches_long_paths(const disk *files) {
 bool disk_has_moved(const disk *files, const char *path) {
     (void)files, (void)path;
     return false;
-}
-
-const char *disk_network_name(const char *path) {
-    (void)path;
-    return NULL;
 }
 
 #endif

@@ -5,7 +5,6 @@
 
 #include <sqlite3.h>
 #include <string.h>
-#include <wchar.h>
 
 #include "base/windows_file.h"
 
@@ -116,19 +115,6 @@ stagedb_status disk_rename(const char *from, const char *to, stagedb_error *erro
                    MoveFileExW(old_name, new_name, MOVEFILE_REPLACE_EXISTING)
                ? STAGEDB_OK
                : error_from_windows(error, to, "put the file in place", GetLastError());
-}
-
-/* WSL's files, at \\wsl$, are a share like any other. */
-const char *disk_network_name(const char *path) {
-    wchar_t spelled[WINDOWS_PATH_SIZE];
-    if (!windows_long_path(path, spelled)) {
-        return NULL;
-    }
-    const wchar_t *root = spelled + wcslen(L"\\\\?\\");
-    const wchar_t drive[] = {root[0], L':', L'\\', L'\0'};
-    bool is_remote =
-        root[1] == L':' ? GetDriveTypeW(drive) == DRIVE_REMOTE : wcsncmp(root, L"UNC\\", 4) == 0;
-    return is_remote ? "a share" : NULL;
 }
 
 #endif

@@ -9,13 +9,13 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/network_disk.h"
 #include "base/program/file.h"
 #include "base/program/path.h"
 #include "base/program/stamp.h"
 #include "daemon/scan/names.h"
 #include "daemon/scan/walk.h"
 #include "models/store.h"
-#include "sql/disk.h"
 
 /* Where there is no telling whether a file is open, one that does not read well gets this long
  * to grow before it is called broken. */

@@ -13,12 +13,12 @@
 
 #include <inotifytools/inotifytools.h>
 
+#include "base/network_disk.h"
 #include "base/program/path.h"
 #include "base/program/stamp.h"
 #include "daemon/scan/folder.h"
 #include "daemon/scan/names.h"
 #include "daemon/scan/walk.h"
-#include "sql/disk.h"
 
 /* After a save, long enough for an exporter to go on to its next file. A model is imported during
  * that wait instead, which is the publisher's. */

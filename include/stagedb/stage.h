@@ -220,7 +220,7 @@ typedef struct stagedb_part {
 /* Maps a blob. The time taken follows the number of objects, not of triangles. The file may be
  * deleted or renamed over while it is open, but not rewritten in place. `path` is UTF-8, and
  * `options` may be NULL. On failure *stage is NULL, and the status is ARGUMENT, NOT_FOUND, IO,
- * MEMORY, DAMAGED or VERSION. Windows would keep a mapped file in place, so there it is read whole,
+ * MEMORY, DAMAGED or VERSION. On Windows and from a network disk it is read whole,
  * into memory that is not the allocator's. */
 STAGEDB_API stagedb_status stagedb_stage_open(const char *path,
                                               const stagedb_stage_options *options,

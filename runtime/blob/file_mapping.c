@@ -94,43 +94,65 @@ void file_mapping_close(file_mapping *mapping) {
 
 #else
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static stagedb_status map_descriptor(int descriptor, const char *path, file_mapping *mapping,
-                                     stagedb_error *error) {
-    struct stat facts;
-    if (fstat(descriptor, &facts) != 0) {
-        return error_from_errno(error, path, "open");
-    }
-    stagedb_status status =
-        check_file(S_ISREG(facts.st_mode), (uint64_t)facts.st_size, path, error);
-    if (status != STAGEDB_OK || facts.st_size == 0) {
-        return status;
-    }
-    void *bytes = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED) {
-        return error_from_errno(error, path, "map");
-    }
-    *mapping = (file_mapping){bytes, (size_t)facts.st_size};
-    return STAGEDB_OK;
+#include "base/network_disk.h"
+
+typedef bool view_maker(int descriptor, size_t size, void **bytes);
+
+static bool view_file(int descriptor, size_t size, void **bytes) {
+    void *view = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    *bytes = view != MAP_FAILED ? view : NULL;
+    return *bytes != NULL;
 }
 
-stagedb_status file_mapping_open(const char *path, file_mapping *mapping, stagedb_error *error) {
+static bool view_copy(int descriptor, size_t size, void **bytes) {
+    char *view = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *bytes = view != MAP_FAILED ? view : NULL;
+    for (size_t done = 0; *bytes != NULL && done < size;) {
+        errno = EIO; /* if it ends early */
+        ssize_t count = read(descriptor, view + done, size - done);
+        if (count <= 0 && errno != EINTR) {
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return *bytes != NULL;
+}
+
+static stagedb_status open_view(const char *path, view_maker *make_view, file_mapping *mapping,
+                                stagedb_error *error) {
     *mapping = (file_mapping){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
         return error_from_errno(error, path, "open");
     }
-    stagedb_status status = map_descriptor(descriptor, path, mapping, error);
+    struct stat facts = {0};
+    stagedb_status status =
+        fstat(descriptor, &facts) == 0
+            ? check_file(S_ISREG(facts.st_mode), (uint64_t)facts.st_size, path, error)
+            : error_from_errno(error, path, "open");
+    if (status == STAGEDB_OK && facts.st_size > 0) {
+        mapping->size = (size_t)facts.st_size;
+        if (!make_view(descriptor, mapping->size, &mapping->bytes)) {
+            status = error_from_errno(error, path, "map");
+            file_mapping_close(mapping);
+        }
+    }
     close(descriptor);
     return status;
 }
 
+stagedb_status file_mapping_open(const char *path, file_mapping *mapping, stagedb_error *error) {
+    return open_view(path, disk_network_name(path) != NULL ? view_copy : view_file, mapping, error);
+}
+
 stagedb_status file_mapping_peek(const char *path, file_mapping *mapping, stagedb_error *error) {
-    return file_mapping_open(path, mapping, error);
+    return open_view(path, view_file, mapping, error);
 }
 
 void file_mapping_close(file_mapping *mapping) {

@@ -10,11 +10,11 @@ typedef struct file_mapping {
 } file_mapping;
 
 /* `path` is UTF-8. What is not a regular file is an error, and never a wait. The file may be
- * deleted or replaced afterwards. Windows keeps a mapped file and its folders in their places, so
- * there this reads a copy. */
+ * deleted or replaced afterwards. Windows keeps a mapped file and its folders in their places, and
+ * a network disk loses one that another machine deletes, so there this reads a copy. */
 stagedb_status file_mapping_open(const char *path, file_mapping *mapping, stagedb_error *error);
 
-/* For a short look at a part of the file. It is mapped on Windows too. */
+/* For a short look at a part of the file. It is mapped everywhere. */
 stagedb_status file_mapping_peek(const char *path, file_mapping *mapping, stagedb_error *error);
 
 /* Accepts a zeroed mapping. */

@@ -1,5 +1,8 @@
 /* Stores and packs where SQLite alone would not do: at long paths, and on network disks. */
+#include <linux/magic.h>
 #include <signal.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <stagedb/stagedb.h>
@@ -55,6 +58,29 @@ START_TEST(a_game_follows_a_store_that_is_replaced_at_a_long_path) {
     SHELL("mv " STORE " earlier; rm stages/a.fbx; stagedb build stages");
     ck_assert_uint_eq(stage_count(catalog), 1);
     stagedb_catalog_close(catalog);
+}
+END_TEST
+
+static bool is_on_network;
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
+int statfs(const char *path, struct statfs *facts) {
+    int result = (int)syscall(SYS_statfs, path, facts);
+    facts->f_type = is_on_network ? NFS_SUPER_MAGIC : facts->f_type;
+    return result;
+}
+
+/* Emptying a file takes a mapping's pages away, as another machine's deleting it does. */
+START_TEST(an_open_stage_outlasts_its_blob_on_a_network_disk) {
+    fbx_write_floor("stages/a.fbx", 2000, 1);
+    SHELL("stagedb build stages; cp " STORE "/blobs/* a.stage");
+    is_on_network = true;
+    stagedb_stage *stage = NULL;
+    ck_assert_int_eq(stagedb_stage_open("a.stage", NULL, &stage, NULL), STAGEDB_OK);
+    is_on_network = false;
+    ck_assert_int_eq(truncate("a.stage", 0), 0);
+    ck_assert_int_eq(stagedb_stage_verify(stage, NULL), STAGEDB_OK);
+    stagedb_stage_close(stage);
 }
 END_TEST
 
@@ -147,6 +173,7 @@ START_TEST(a_journal_that_names_another_file_does_not_get_it_deleted) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_open_stage_outlasts_its_blob_on_a_network_disk);
     tcase_add_loop_test(tests, a_store_and_a_pack_work_at_a_long_path, 0, COUNT_OF(lengths));
     tcase_add_test(tests, a_game_follows_a_store_that_is_replaced_at_a_long_path);
     tcase_add_test(tests, an_error_at_a_long_path_names_the_file);

@@ -2,6 +2,7 @@
  *
  * "base" has lift and quarry, "update" also has spiral, and "dlc" has pinball and quarry, without
  * the files that "base" has. */
+#include "base/network_disk.h"
 #include "base/program/file.h"
 #include "sql/disk.h"
 #include "tests/support/catalog_fixture.h"
