@@ -41,7 +41,7 @@ typedef struct written_solve {
 
 typedef struct written_project {
     config_origin origin;
-    config_integer target;
+    config_integer target, mod;
     config_texts ignore, silence;
     struct {
         config_origin origin;
@@ -148,6 +148,8 @@ static const config_type solve_type = {TYPE_RECORD, .size = sizeof(written_solve
 static const config_key project_keys[] = {
     {KEY(written_project, target), &frame_type, "The frame of everything that the game gets.",
      .fallback = "\"unreal\""},
+    {KEY(written_project, mod), &(const config_type){.kind = TYPE_FLAG},
+     "Whether this folder is laid over another pack, whose stages its courses may name."},
     {KEY(written_project, formats), &formats_type,
      "Further kinds of model file that are stages without a config to name them."},
     {KEY(written_project, ignore), &globs_type, "Globs for files and folders to pass over."},
@@ -243,6 +245,7 @@ bool project_config_read(arena *memory, const char *file, const void *bytes, siz
                             CONFIG_OR(written.thumbnails.height, 0), THUMBNAIL_WIDTH);
     background_read(CONFIG_OR(written.thumbnails.background, "sky"),
                     &project->thumbnails.background);
+    project->is_mod = CONFIG_OR(written.mod, 0) != 0;
     project->solves = CONFIG_OR(written.solve.enabled, written.solve.effort.origin.given) != 0;
     take_count(&project->solve_effort, written.solve.effort);
     take_count(&project->cache_bytes, written.cache.size);

@@ -26,6 +26,7 @@ typedef struct stage_defaults {
 /* Every field holds its default where the file gives none, or a bad one. */
 typedef struct project_config {
     stagedb_frame target;
+    bool is_mod;               /* its courses may name stages that it lacks */
     uint32_t formats;          /* see project_config_leaves_out_format */
     glob_set ignore;           /* see project_config_ignores */
     bool silenced[CODE_COUNT]; /* true only for warnings */

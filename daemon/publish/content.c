@@ -110,13 +110,20 @@ static const char *suggest_stage(work *item, const char *id) {
     return hint;
 }
 
-static const char *explain_absence(work *item, const char *id) {
-    work_subscribe(item, TOPIC_STAGES);
+/* A mod's base may have the stage, which is for `pack --base` to check. */
+static void report_absence(work *item, const config_text *entry) {
+    const char *cause = "";
     ledger_source source;
-    if (ledger_find_claimant(item->folder->ledger, false, id, &item->memory, &source)) {
-        return text_format(&item->memory, ", because '%s' has not built", source.path);
+    if (ledger_find_claimant(item->folder->ledger, false, entry->value, &item->memory, &source)) {
+        cause = text_format(&item->memory, ", because '%s' has not built", source.path);
+    } else if (item->project->config.is_mod) {
+        return;
+    } else if (item->problems.error_count < MOST_SUGGESTIONS) {
+        cause = suggest_stage(item, entry->value);
     }
-    return item->problems.error_count < MOST_SUGGESTIONS ? suggest_stage(item, id) : "";
+    work_subscribe(item, TOPIC_STAGES);
+    diagnostics_add(&item->problems, CODE_COURSE_STAGE_MISSING, item->path, entry->origin.position,
+                    "there is no stage '%s'%s", entry->value, cause);
 }
 
 bool course_awaits_a_stage(work *item) {
@@ -137,9 +144,7 @@ void course_check_entries(work *item) {
         const config_text *entry = &item->course.stages.list.items[i];
         work_subscribe(item, topic_of_stage(&item->memory, entry->value));
         if (!stage_exists(item->folder->ledger, entry->value)) {
-            diagnostics_add(&item->problems, CODE_COURSE_STAGE_MISSING, item->path,
-                            entry->origin.position, "there is no stage '%s'%s", entry->value,
-                            explain_absence(item, entry->value));
+            report_absence(item, entry);
         }
     }
 }

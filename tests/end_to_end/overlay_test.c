@@ -71,6 +71,17 @@ START_TEST(a_pack_leaves_out_what_its_base_has) {
 }
 END_TEST
 
+START_TEST(a_mod_builds_by_itself_and_its_courses_are_checked_when_it_is_packed) {
+    ck_assert_int_eq(run(test_memory, "stagedb build of-dlc").status, 1);
+    write_text("of-dlc/stagedb.yaml", "mod: true\n");
+    assert_contains(SHELL("stagedb build of-dlc"), " 0 failed");
+    assert_contains(run(test_memory, "stagedb -C of-dlc pack -o out").errors, "no stage 'b'");
+    SHELL("stagedb -C of-dlc pack -o out --base base; diff -r out dlc");
+    write_text("of-dlc/b.fbx", "nonsense");
+    assert_contains(run(test_memory, "stagedb build of-dlc").errors, "'b.fbx' has not built");
+}
+END_TEST
+
 START_TEST(packs_in_different_frames_are_refused) {
     write_text("of-mod/stagedb.yaml", "target: godot\n");
     run_result packed = run(test_memory, "stagedb -C of-mod pack -o mod --base base");
@@ -167,6 +178,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, write_packs, NULL);
     tcase_add_test(tests, every_query_spans_all_packs);
     tcase_add_test(tests, a_pack_leaves_out_what_its_base_has);
+    tcase_add_test(tests, a_mod_builds_by_itself_and_its_courses_are_checked_when_it_is_packed);
     tcase_add_test(tests, packs_in_different_frames_are_refused);
     tcase_add_loop_test(tests, a_damaged_mod_costs_only_itself, 0, COUNT_OF(damage));
     tcase_add_test(tests, a_game_opens_them_as_one_and_follows_each);
