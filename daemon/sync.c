@@ -54,6 +54,9 @@ static bool open_store(sync_state *sync, catalog_check check) {
 static bool survey_folder(sync_state *sync) {
     stagedb_error error;
     bool is_new = false;
+    if (ledger_get_fact(sync->store.db, FACT_FOLDER_PATH, sync->memory) == NULL) {
+        stages_renew_digests(sync->store.db);
+    }
     stagedb_status status =
         folder_join_store(&sync->folder, sync->store.path, sync->store.db, &is_new, &error);
     if (status == STAGEDB_OK) {

@@ -73,3 +73,32 @@ bool course_load(database *db, const char *id, arena *memory, course_content *co
         memory);
     return true;
 }
+
+static bool accept_load(database *db, const char *id, bool is_loaded) {
+    if (!is_loaded) {
+        database_fail(db, STAGEDB_ERROR_DAMAGED, "the rows of '%s' are damaged", id);
+    }
+    return database_check(db, NULL) == STAGEDB_OK;
+}
+
+void catalog_visit(database *db, const catalog_visitor *visitor) {
+    arena memory = {.allocator = visitor->allocator}, scratch = memory;
+    bool wants_all = !visitor->wants_only_stale;
+    text_span ids = database_texts(
+        db, SQL("SELECT id FROM stages WHERE is_stale OR ? ORDER BY id", wants_all), &memory);
+    for (size_t i = 0; i < ids.count; i++, arena_release(&scratch)) {
+        stage_content stage;
+        if (accept_load(db, ids.items[i], stage_load(db, ids.items[i], &scratch, &stage))) {
+            visitor->stage(visitor->user, &stage, &scratch);
+        }
+    }
+    ids = database_texts(
+        db, SQL("SELECT id FROM courses WHERE is_stale OR ? ORDER BY id", wants_all), &memory);
+    for (size_t i = 0; i < ids.count; i++, arena_release(&scratch)) {
+        course_content course;
+        if (accept_load(db, ids.items[i], course_load(db, ids.items[i], &scratch, &course))) {
+            visitor->course(visitor->user, &course);
+        }
+    }
+    arena_release(&memory);
+}

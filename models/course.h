@@ -36,4 +36,17 @@ bool course_load(database *db, const char *id, arena *memory, course_content *co
 /* Whether a course that was loaded is as it was put. */
 bool course_matches_digest(const course_content *course);
 
+typedef struct catalog_visitor {
+    void *user;
+    /* What they are given, and `memory`, last for the call. */
+    void (*stage)(void *user, stage_content *stage, arena *memory);
+    void (*course)(void *user, course_content *course);
+    bool wants_only_stale;
+    stagedb_allocator allocator;
+} catalog_visitor;
+
+/* Loads each stage and then each course, in the order of their ids. One that does not load ends the
+ * visit as the connection's failure or, outside a transaction, is passed over. */
+void catalog_visit(database *db, const catalog_visitor *visitor);
+
 #endif

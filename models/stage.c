@@ -129,6 +129,22 @@ bool stage_matches_digest(const stage_content *stage) {
     return digest_stage(stage->row, stage) == stage->row.digest;
 }
 
+void stages_renew_digests(database *db) {
+    arena memory = {0}, scratch = {0};
+    text_span ids = database_texts(
+        db,
+        SQL("SELECT id FROM stages JOIN textures ON stage = key GROUP BY id HAVING count(*) > 1"),
+        &memory);
+    for (size_t i = 0; i < ids.count; i++, arena_release(&scratch)) {
+        stage_content stage;
+        if (stage_load(db, ids.items[i], &scratch, &stage)) {
+            database_run(db, SQL("UPDATE stages SET digest = ? WHERE key = ?",
+                                 digest_stage(stage.row, &stage), stage.row.key));
+        }
+    }
+    arena_release(&memory);
+}
+
 bool stage_mark_stale(database *db, const char *id, const char *path) {
     sql update = SQL("UPDATE stages SET is_stale = TRUE, path = ifnull(?2, path)"
                      " WHERE id = ?1 AND (NOT is_stale OR path IS NOT ifnull(?2, path))",

@@ -37,6 +37,9 @@ bool stage_load(database *db, const char *id, arena *memory, stage_content *stag
 /* Whether a stage that was loaded is as it was put. */
 bool stage_matches_digest(const stage_content *stage);
 
+/* In a store of 0.1.0 a digest covers several textures in an order that is kept nowhere. */
+void stages_renew_digests(database *db);
+
 typedef struct store_file {
     const char *stage; /* the id of a stage that uses it */
     const char *file;

@@ -13,9 +13,6 @@
 #define STORE_TEXTURES "textures" /* HASH.EXTENSION */
 #define STORE_PARS "pars"         /* HASH.replay */
 
-#define STORE_BLOB_EXTENSION "stage"
-#define STORE_PREVIEW_EXTENSION "png"
-
 /* Whether a name is a hash with perhaps an extension. Any other in a store's folders is not ours.
  */
 bool store_name_is_hashed(const char *name);

@@ -10,7 +10,7 @@
 typedef struct row_copy {
     database *from, *to;
     bool is_pack;
-    bool has_sorted_textures;
+    bool has_sorted_textures; /* see stages_renew_digests */
 } row_copy;
 
 static row_copy copy_begin(database *from, database *to) {
@@ -25,56 +25,37 @@ static row_copy copy_begin(database *from, database *to) {
     return copy;
 }
 
-/* In a store of 0.1.0 the digest covers a stage's textures in an order that is kept nowhere. A
- * stale stage may still be from then. */
-static bool can_check_digest(const row_copy *copy, const stage_content *stage) {
-    return stage->textures.count < 2 || (copy->has_sorted_textures && !stage->row.is_stale);
-}
-
-static void copy_stage(const row_copy *copy, const char *id, arena *memory) {
-    stage_content stage;
-    bool is_loaded = stage_load(copy->from, id, memory, &stage);
-    if (database_check(copy->from, NULL) != STAGEDB_OK || !is_loaded ||
-        (can_check_digest(copy, &stage) && !stage_matches_digest(&stage))) {
+static void copy_stage(void *user, stage_content *stage, arena *memory) {
+    (void)memory;
+    const row_copy *copy = user;
+    bool can_check = copy->has_sorted_textures || stage->textures.count < 2;
+    if (can_check && !stage_matches_digest(stage)) {
         return;
     }
     if (copy->is_pack) {
-        stage.row.path = NULL;
-        stage.row.is_stale = false;
+        stage->row.path = NULL;
+        stage->row.is_stale = false;
     }
-    stage_put(copy->to, &stage);
-    database_run(copy->to, SQL("UPDATE stages SET digest = ? WHERE id = ?", stage.row.digest, id));
+    stage_put(copy->to, stage);
+    database_run(copy->to, SQL("UPDATE stages SET digest = ? WHERE id = ?", stage->row.digest,
+                               stage->row.id));
 }
 
-static void copy_course(const row_copy *copy, const char *id, arena *memory) {
-    course_content course;
-    bool is_loaded = course_load(copy->from, id, memory, &course);
-    if (database_check(copy->from, NULL) != STAGEDB_OK || !is_loaded ||
-        !course_matches_digest(&course)) {
+static void copy_course(void *user, course_content *course) {
+    const row_copy *copy = user;
+    if (!course_matches_digest(course)) {
         return;
     }
     if (copy->is_pack) {
-        course.row.path = NULL;
-        course.row.is_stale = false;
+        course->row.path = NULL;
+        course->row.is_stale = false;
     }
-    course_put(copy->to, &course);
+    course_put(copy->to, course);
 }
 
-static void copy_each(const row_copy *copy, sql ids,
-                      void (*copy_one)(const row_copy *copy, const char *id, arena *memory)) {
-    arena memory = {0};
-    text_span list = database_texts(copy->from, ids, &memory);
-    for (size_t i = 0; i < list.count; i++) {
-        arena scratch = {0};
-        copy_one(copy, list.items[i], &scratch);
-        arena_release(&scratch);
-    }
-    arena_release(&memory);
-}
-
-static void copy_rows(const row_copy *copy, bool only_stale) {
-    copy_each(copy, SQL("SELECT id FROM stages WHERE is_stale OR NOT ?", only_stale), copy_stage);
-    copy_each(copy, SQL("SELECT id FROM courses WHERE is_stale OR NOT ?", only_stale), copy_course);
+static void copy_rows(row_copy copy, bool only_stale) {
+    catalog_visit(copy.from, &(catalog_visitor){&copy, copy_stage, copy_course,
+                                                .wants_only_stale = only_stale});
 }
 
 /* What depends on a catalog's history, and not on what it holds. */
@@ -129,7 +110,7 @@ void rows_verify(database *db) {
         "tables and views");
     database_begin(copy.to);
     copy_history(&copy, &memory);
-    copy_rows(&copy, false);
+    copy_rows(copy, false);
     if (copy.is_pack) {
         catalog_seal_as_pack(copy.to);
     }
@@ -150,7 +131,7 @@ database *rows_rescue(database *damaged) {
         return NULL;
     }
     const row_copy copy = copy_begin(damaged, database_create_in_memory(&catalog_schema));
-    copy_rows(&copy, true);
+    copy_rows(copy, true);
     return copy.to;
 }
 
@@ -158,7 +139,7 @@ void rows_restore(database *rescued, database *db) {
     if (rescued != NULL && db != NULL) {
         const row_copy copy = copy_begin(rescued, db);
         database_begin(db);
-        copy_rows(&copy, true);
+        copy_rows(copy, true);
         database_commit(db, NULL);
     }
     database_close(rescued);

@@ -11,6 +11,7 @@
 #include "daemon/publish/content.h"
 #include "daemon/publish/par.h"
 #include "daemon/scan/names.h"
+#include "models/catalog/layers.h"
 #include "store/audit.h"
 #include "store/gc.h"
 
@@ -185,14 +186,12 @@ void publish_course(publisher *out, work *item) {
 static bool is_in_other_frame(const store *opened, const char *id, stagedb_frame target) {
     arena scratch = {0};
     stage_row row;
-    stagedb_stage *stage = NULL;
-    bool differs = model_find(opened->db, &stage_model, SQL("WHERE id = ?", id), &scratch, &row) &&
-                   stagedb_stage_open(path_join(&scratch, opened->path, row.blob), NULL, &stage,
-                                      NULL) == STAGEDB_OK &&
-                   stagedb_stage_describe(stage)->frame != target;
-    stagedb_stage_close(stage);
+    stagedb_frame frame = target;
+    if (model_find(opened->db, &stage_model, SQL("WHERE id = ?", id), &scratch, &row)) {
+        blob_read_frame(path_join(&scratch, opened->path, row.blob), &frame, NULL);
+    }
     arena_release(&scratch);
-    return differs;
+    return frame != target;
 }
 
 void publish_begin_frame(publisher *out, stagedb_frame target) {

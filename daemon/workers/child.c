@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>

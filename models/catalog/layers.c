@@ -26,6 +26,7 @@ typedef struct merge {
     size_t index; /* of the overlay in hand */
     database *from;
     bool is_pack;
+    int64_t next_key;
 } merge;
 
 const layer *layers_find_file(const layer_stack *layers, size_t top, const char *file) {
@@ -40,7 +41,7 @@ const layer *layers_find_file(const layer_stack *layers, size_t top, const char 
     return NULL;
 }
 
-static stagedb_status read_frame(const char *blob, stagedb_frame *frame, stagedb_error *error) {
+stagedb_status blob_read_frame(const char *blob, stagedb_frame *frame, stagedb_error *error) {
     stagedb_stage *stage = NULL;
     file_mapping file;
     stagedb_status status = file_mapping_peek(blob, &file, error);
@@ -63,7 +64,7 @@ bool catalog_find_frame(database *db, const char *folder, stagedb_frame *frame) 
     while (!is_found && cursor_next(&rows, &row)) {
         char path[DISK_PATH_SIZE];
         snprintf(path, sizeof path, "%s%s%s", folder, folder[0] != '\0' ? "/" : "", row.blob);
-        is_found = read_frame(path, frame, NULL) == STAGEDB_OK;
+        is_found = blob_read_frame(path, frame, NULL) == STAGEDB_OK;
     }
     cursor_close(&rows);
     return is_found;
@@ -100,7 +101,7 @@ static void check_blob(merge *state, const char *blob) {
     const layer *own = &state->layers->items[state->index];
     stagedb_frame frame = 0;
     stagedb_error error;
-    if (read_frame(blob, &frame, &error) != STAGEDB_OK) {
+    if (blob_read_frame(blob, &frame, &error) != STAGEDB_OK) {
         database_fail(state->from, error.status, "%s: %s", strrchr(blob, '/') + 1, error.message);
     } else if (state->framed == NULL) {
         state->framed = own;
@@ -114,52 +115,32 @@ static void check_blob(merge *state, const char *blob) {
     }
 }
 
-static bool is_sound(const merge *state) {
-    return database_check(state->from, NULL) == STAGEDB_OK;
-}
-
 static void refuse_rows(const merge *state, const char *id) {
     database_fail(state->from, STAGEDB_ERROR_DAMAGED, "the rows of '%s' are damaged", id);
 }
 
-static void merge_stage(merge *state, const char *id, int64_t number, arena *memory) {
-    stage_content stage;
-    if (!stage_load(state->from, id, memory, &stage) || !is_sound(state) ||
-        (state->is_pack && !stage_matches_digest(&stage))) {
-        refuse_rows(state, id);
-        return;
+static void merge_stage(void *user, stage_content *stage, arena *memory) {
+    merge *state = user;
+    if (state->is_pack && !stage_matches_digest(stage)) {
+        refuse_rows(state, stage->row.id);
     }
-    locate_files(state, &stage, memory);
-    if (is_sound(state)) {
-        check_blob(state, stage.row.blob);
-        stage.row.key = (int64_t)state->index << 32 | number;
-        stage_remove(state->to, id);
-        stage_put(state->to, &stage);
+    locate_files(state, stage, memory);
+    if (database_check(state->from, NULL) == STAGEDB_OK) {
+        check_blob(state, stage->row.blob);
+        stage->row.key = state->next_key++;
+        stage_remove(state->to, stage->row.id);
+        stage_put(state->to, stage);
     }
 }
 
-static void merge_course(merge *state, const char *id, int64_t number, arena *memory) {
-    (void)number;
-    course_content course;
-    if (!course_load(state->from, id, memory, &course) || !is_sound(state) ||
-        !course_matches_digest(&course)) {
-        refuse_rows(state, id);
+static void merge_course(void *user, course_content *course) {
+    merge *state = user;
+    if (!course_matches_digest(course)) {
+        refuse_rows(state, course->row.id);
         return;
     }
-    course.row.key = 0;
-    course_put(state->to, &course);
-}
-
-static void merge_each(merge *state, text_span (*list_ids)(database *, arena *),
-                       void (*merge_one)(merge *, const char *id, int64_t number, arena *)) {
-    arena memory = {.allocator = state->layers->allocator};
-    text_span ids = list_ids(state->from, &memory);
-    for (size_t i = 0; i < ids.count && is_sound(state); i++) {
-        arena scratch = {.allocator = state->layers->allocator};
-        merge_one(state, ids.items[i], (int64_t)i, &scratch);
-        arena_release(&scratch);
-    }
-    arena_release(&memory);
+    course->row.key = 0;
+    course_put(state->to, course);
 }
 
 /* A mod comes from a stranger. A view in a table's place could run without end. */
@@ -184,8 +165,9 @@ static void merge_overlay(merge *state, size_t index) {
     check_structure(state->from);
     overlay->seen = changes_latest(state->from);
     state->is_pack = catalog_is_pack(state->from);
-    merge_each(state, stage_ids, merge_stage);
-    merge_each(state, course_ids, merge_course);
+    state->next_key = (int64_t)index << 32;
+    catalog_visit(state->from, &(catalog_visitor){state, merge_stage, merge_course,
+                                                  .allocator = state->layers->allocator});
 
     stagedb_error *error = &overlay->pack.error;
     if (database_commit(state->from, error) != STAGEDB_OK) {

@@ -34,6 +34,8 @@ const layer *layers_find_file(const layer_stack *layers, size_t top, const char 
  * are in different frames. */
 stagedb_status layers_merge(layer_stack *layers, database **merged, stagedb_error *error);
 
+stagedb_status blob_read_frame(const char *blob, stagedb_frame *frame, stagedb_error *error);
+
 /* The frame of a catalog's stages, whose files are named from `folder`. False if it has none. */
 bool catalog_find_frame(database *db, const char *folder, stagedb_frame *frame);
 

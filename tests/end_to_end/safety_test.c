@@ -253,6 +253,23 @@ START_TEST(verify_finds_any_changed_row_or_view) {
 }
 END_TEST
 
+/* The first change stands for what 0.1.0 wrote, and the second for damage. */
+START_TEST(a_stale_stage_with_several_textures_is_checked_from_the_first_build_on) {
+    write_text("stages/a.obj", "mtllib m.mtl\nv 0 0 0\nv 9 0 0\nv 0 0 -9\nv 9 0 -9\n"
+                               "usemtl one\nf 1 2 3\nusemtl two\nf 2 4 3\n");
+    write_text("stages/m.mtl", "newmtl one\nmap_Kd one.png\nnewmtl two\nmap_Kd two.png\n");
+    SHELL("cd stages; cp \"$STAGEDB_SOURCE/examples/stages/quarry-cave.png\" one.png; "
+          "(cat one.png; echo more) > two.png; stagedb build; echo nonsense > a.obj");
+    SHELL("sqlite3 " STORE "/catalog.db \"UPDATE stages SET digest = 1; DELETE FROM ledger_fact "
+          "WHERE name = 'folder path'\"");
+    BUILD("1 imported 1 failed");
+    assert_stages("a=a.obj(stale)");
+    SHELL("stagedb --store " STORE " verify");
+    SHELL("sqlite3 " STORE "/catalog.db 'UPDATE stages SET triangle_count = 7'");
+    assert_refused("stagedb --store " STORE " verify", "damaged", STORE "/blobs");
+}
+END_TEST
+
 START_TEST(a_catalog_with_a_history_verifies) {
     write_project("stages");
     write_text("stages/level.mtl", "newmtl Stone\nmap_Kd stone.png\nmap_Ke 1.png\nnorm 2.png\n");
@@ -312,6 +329,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_catalog_never_serves_two_frames);
     tcase_add_test(tests, a_new_target_is_published_all_at_once);
     tcase_add_loop_test(tests, verify_finds_any_changed_row_or_view, 0, COUNT_OF(row_damage));
+    tcase_add_test(tests, a_stale_stage_with_several_textures_is_checked_from_the_first_build_on);
     tcase_add_test(tests, a_catalog_with_a_history_verifies);
     tcase_add_test(tests, a_last_good_version_outlasts_a_damaged_catalog);
 #ifndef __SANITIZE_ADDRESS__

@@ -56,7 +56,7 @@ stage_content plain_stage(arena *memory, const char *id, const char *name) {
         .path = text_format(memory, "%s.fbx", id),
         .difficulty = STAGEDB_NO_DIFFICULTY,
         .gameplay_hash = text_format(memory, "%s%s", hash.text, hash.text),
-        .blob = text_format(memory, STORE_BLOBS "/%s." STORE_BLOB_EXTENSION, hash.text),
+        .blob = text_format(memory, STORE_BLOBS "/%s.stage", hash.text),
     };
     return (stage_content){.row = row, .details.titles.names = {names, 1}};
 }
