@@ -119,7 +119,7 @@ const picture *texture_level(const texture *source, float step) {
     return level;
 }
 
-static int wrap_texel(int texel, int size, stagedb_wrap wrap) {
+static inline int wrap_texel(int texel, int size, stagedb_wrap wrap) {
     if (wrap == STAGEDB_WRAP_CLAMP) {
         return texel < 0 ? 0 : (texel < size ? texel : size - 1);
     }
@@ -135,7 +135,7 @@ typedef struct texel_pair {
     float share;
 } texel_pair;
 
-static texel_pair find_texels(float place, int size, stagedb_wrap wrap, bool is_nearest) {
+static inline texel_pair find_texels(float place, int size, stagedb_wrap wrap, bool is_nearest) {
     float texel = float_min(float_max(place * (float)size - 0.5F, -FARTHEST_TEXEL), FARTHEST_TEXEL);
     int first = (int)texel - ((float)(int)texel > texel);
     float share = texel - (float)first;
@@ -149,6 +149,7 @@ stagedb_vec4 texture_sample(const picture *level, const stagedb_texture_mapping 
     texel_pair across = find_texels(u, level->width, mapping->wrap_u, is_nearest);
     texel_pair down = find_texels(1 - v, level->height, mapping->wrap_v, is_nearest);
     stagedb_vec4 sum = {0};
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         color texel = level->pixels[down.at[i / 2] * level->width + across.at[i % 2]];
         float weight = (i % 2 ? across.share : 1 - across.share) *
