@@ -2,6 +2,7 @@
 #include "views/picture/layers.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "views/geometry.h"
 
@@ -18,6 +19,7 @@ enum {
     PIXEL_SAMPLES = SAMPLES_ACROSS_PIXEL * SAMPLES_ACROSS_PIXEL,
     FEWEST_PROBES = 4,
     MOST_PROBES = 32,
+    NO_MARK = 0, /* what an empty sample has, as well as the first triangle */
 };
 
 static const vec3 zenith = {38, 50, 78}, horizon = {92, 112, 146};
@@ -153,22 +155,44 @@ static color blend_samples(const darkroom *room, int left, int top, color behind
     return color_from(vec3_scale(sum, 1.0F / PIXEL_SAMPLES), behind.alpha);
 }
 
-/* Most pixels see nothing, or one triangle. */
-static color pixel_color(const darkroom *room, int left, int top, color behind) {
+typedef struct pixel {
+    color color;
+    uint32_t plain_mark; /* of a triangle without a texture that has this colour here; or NO_MARK */
+} pixel;
+
+__attribute__((noinline)) static pixel shade_pixel(const darkroom *room, int x, int y, size_t upper,
+                                                   color behind) {
+    const uint32_t *marks = &room->view->canvas.marks[upper], mark = marks[0];
+    const uint32_t *lower = marks + room->view->canvas.width;
+    if (mark == NO_MARK || marks[1] != mark || lower[0] != mark || lower[1] != mark) {
+        return (pixel){blend_samples(room, 2 * x, 2 * y, behind), NO_MARK};
+    }
+    bool is_plain = mark < MARK_INK && room->view->facets.items[mark].surface->texture == NULL;
+    return (pixel){color_from(sample_color(room, 2 * x, 2 * y, upper), UINT8_MAX),
+                   is_plain ? mark : NO_MARK};
+}
+
+static inline bool has_only(const uint32_t pair[2], uint32_t one, uint32_t other) {
+    return (pair[0] == one || pair[0] == other) && (pair[1] == one || pair[1] == other);
+}
+
+/* Most pixels see nothing, or only what two neighbours of one colour see. A call would cost those
+ * more than their work does. */
+__attribute__((always_inline)) static inline pixel
+develop_pixel(const darkroom *room, int x, int y, color behind, pixel before, pixel after) {
     static_assert(SAMPLES_ACROSS_PIXEL == 2, "a pixel is two samples of two rows");
     const canvas *seen = &room->view->canvas;
-    size_t upper = (size_t)top * (size_t)seen->width + (size_t)left;
+    size_t upper = 2 * ((size_t)y * (size_t)seen->width + (size_t)x);
     size_t lower = upper + (size_t)seen->width;
     const float *depths = seen->depths;
     if (depths[upper] + depths[upper + 1] + depths[lower] + depths[lower + 1] == 0) {
-        return behind;
+        return (pixel){behind, NO_MARK};
     }
-    /* An empty sample has the mark 0 too. */
-    const uint32_t *marks = seen->marks, mark = marks[upper];
-    if (mark > 0 && marks[upper + 1] == mark && marks[lower] == mark && marks[lower + 1] == mark) {
-        return color_from(sample_color(room, left, top, upper), UINT8_MAX);
-    }
-    return blend_samples(room, left, top, behind);
+    bool is_like_both = before.plain_mark != NO_MARK && after.plain_mark != NO_MARK &&
+                        memcmp(&before.color, &after.color, sizeof before.color) == 0 &&
+                        has_only(&seen->marks[upper], before.plain_mark, after.plain_mark) &&
+                        has_only(&seen->marks[lower], before.plain_mark, after.plain_mark);
+    return is_like_both ? before : shade_pixel(room, x, y, upper, behind);
 }
 
 static color background_at(int background, float way_down) {
@@ -181,18 +205,53 @@ static color background_at(int background, float way_down) {
                : (color){0};
 }
 
+/* Every other pixel, and then those between them. `row` has room for one more. */
+static void develop_row(const darkroom *room, const picture *image, int y, color behind,
+                        pixel *row) {
+    const pixel unknown = {0};
+    for (int x = 0; x < image->width; x += 2) {
+        row[x] = develop_pixel(room, x, y, behind, unknown, unknown);
+    }
+    color *out = &image->pixels[(size_t)y * (size_t)image->width];
+    for (int x = 0; x < image->width; x++) {
+        if (x % 2 == 1) {
+            row[x] = develop_pixel(room, x, y, behind, row[x - 1], row[x + 1]);
+        }
+        out[x] = row[x].color;
+    }
+}
+
+static void develop_row_between(const darkroom *room, const picture *image, int y, color behind,
+                                const pixel *above, const pixel *below) {
+    color *out = &image->pixels[(size_t)y * (size_t)image->width];
+    for (int x = 0; x < image->width; x++) {
+        out[x] = develop_pixel(room, x, y, behind, above[x], below[x]).color;
+    }
+}
+
 picture develop_picture(arena *memory, viewport *view, const viewport *sun, int background) {
     darkroom room = {view, &sun->canvas, .to_sun = camera_between(&view->camera, &sun->camera)};
     place_probes(&room);
     const canvas *seen = &view->canvas;
     picture image = {seen->width / SAMPLES_ACROSS_PIXEL, seen->height / SAMPLES_ACROSS_PIXEL, NULL};
-    color *next = image.pixels =
-        ARENA_NEW(memory, color, (size_t)image.width * (size_t)image.height);
-    for (int top = 0; top < seen->height; top += SAMPLES_ACROSS_PIXEL) {
-        color behind = background_at(background, (float)top / (float)seen->height);
-        for (int left = 0; left < seen->width; left += SAMPLES_ACROSS_PIXEL) {
-            *next++ = pixel_color(&room, left, top, behind);
+    size_t width = (size_t)image.width;
+    float height = (float)image.height;
+    image.pixels = ARENA_NEW(memory, color, width * (size_t)image.height);
+    pixel *above = ARENA_NEW(memory, pixel, width + 1),
+          *below = ARENA_NEW(memory, pixel, width + 1);
+    for (int y = 0; y <= image.height; y += 2) {
+        if (y < image.height) {
+            develop_row(&room, &image, y, background_at(background, (float)y / height), below);
+        } else {
+            memset(below, 0, width * sizeof *below);
         }
+        if (y > 0) {
+            develop_row_between(&room, &image, y - 1,
+                                background_at(background, (float)(y - 1) / height), above, below);
+        }
+        pixel *spare = above;
+        above = below;
+        below = spare;
     }
     return image;
 }
