@@ -38,9 +38,10 @@ typedef struct import_job {
     stage_settings settings;
 
     scene scene;
-    ARRAY(object_notes) notes; /* one for each of the scene's objects */
-    uint64_t triangle_count;   /* of the models so far, counting every instance */
-    map take_names;            /* every name that the config's `take` could have */
+    ARRAY(object_notes) notes;      /* one for each of the scene's objects */
+    ARRAY(object_options) surfaces; /* what each of the models' materials says of its own */
+    uint64_t triangle_count;        /* of the models so far, counting every instance */
+    map take_names;                 /* every name that the config's `take` could have */
 
     import_result result; /* its artifacts are listed once the outputs are written */
     map inputs;           /* "anchor written" to what inputs_read gave */

@@ -250,6 +250,30 @@ void object_options_from_properties(arena *memory, const char *file, const char 
     }
 }
 
+object_options surface_options_from_properties(arena *memory, const char *material,
+                                               const stagedb_property *properties, size_t count,
+                                               diagnostics *problems) {
+    key_list surface_keys = keys_flatten(surface_option_keys);
+    ARRAY(stagedb_property) meant = {0};
+    for (size_t i = 0; i < count; i++) {
+        const config_key *key = option_of_property(memory, properties[i].name);
+        if (key != NULL && keys_find(&surface_keys, key->name) != NULL) {
+            ARRAY_PUSH(memory, &meant, properties[i]);
+        } else if (has_prefix(properties[i].name)) {
+            diagnostics_add(
+                problems, CODE_SUSPECT_PROPERTY, "", (text_position){0},
+                "the material '%s' has the custom property '%s', which sets no surface%s", material,
+                properties[i].name,
+                key != NULL ? "; give it to the object"
+                            : property_slip_hint(memory, properties[i].name));
+        }
+    }
+    object_options options;
+    object_options_from_properties(memory, "", material, meant.items, meant.count, &options,
+                                   problems);
+    return options;
+}
+
 /* A custom property whose option is overridden would tell the game the old value. */
 static config_properties without_overridden(arena *memory, const config_properties *properties,
                                             const object_options *over) {

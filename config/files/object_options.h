@@ -83,6 +83,11 @@ void object_options_from_properties(arena *memory, const char *file, const char 
                                     const stagedb_property *properties, size_t count,
                                     object_options *options, diagnostics *problems);
 
+/* Likewise for a material's, of which only those that name a surface value count. */
+object_options surface_options_from_properties(arena *memory, const char *material,
+                                               const stagedb_property *properties, size_t count,
+                                               diagnostics *problems);
+
 bool property_sets_option(arena *memory, const char *name);
 
 /* For a custom property that sets none, but seems meant to: the end of a message. Else NULL. */

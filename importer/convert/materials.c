@@ -80,6 +80,16 @@ static void let_textures_through(stagedb_material *values) {
     values->metallic = values->metallic_texture != NULL ? 1 : values->metallic;
 }
 
+static void note_surface(const model_origin *origin, const model_material *material) {
+    import_job *job = origin->job;
+    diagnostics problems = {.memory = job->memory};
+    ARRAY_PUSH(job->memory, &job->surfaces,
+               surface_options_from_properties(job->memory, material->values.name,
+                                               material->properties.items,
+                                               material->properties.count, &problems));
+    import_report_all(job, origin->anchor, &problems);
+}
+
 uint32_t material_convert(material_converter *converter, uint32_t material) {
     const model *source = converter->source;
     scene *stage = &converter->origin.job->scene;
@@ -101,6 +111,7 @@ uint32_t material_convert(material_converter *converter, uint32_t material) {
             let_textures_through(&values);
         }
         ARRAY_PUSH(stage->memory, &stage->materials, values);
+        note_surface(&converter->origin, read);
         converter->indexes[material] = (uint32_t)stage->materials.count;
     }
     return converter->indexes[material] - 1;

@@ -55,6 +55,7 @@ typedef struct model_material {
     stagedb_material values; /* start from material_default; without textures and mappings */
     model_texture textures[TEXTURE_USE_COUNT];
     bool textures_replace_values; /* rather than multiplying them, as the scene's do */
+    property_list properties;
 } model_material;
 
 typedef struct input_file {

@@ -59,6 +59,9 @@ static void add_surfaces(import_job *job) {
                               ARENA_NEW(&scratch, object_options, count)};
     for (size_t i = 0; i < count; i++) {
         subjects.names[i] = stage->materials.items[i].name;
+        /* Cuts have added materials since. */
+        subjects.options[i] =
+            i < job->surfaces.count ? job->surfaces.items[i] : (object_options){0};
     }
     diagnostics problems = {.memory = job->memory};
     object_rules_inherit(job->memory, settings, &subjects);
@@ -66,12 +69,15 @@ static void add_surfaces(import_job *job) {
     import_report_all(job, ANCHOR_CONFIG, &problems);
 
     paint_stand_ins(job, subjects.options);
-    bool has_rules = settings->rules.materials.origin.given || settings->inherited.origin.given;
-    const bool *is_felt = has_rules ? find_felt_materials(stage, &scratch) : NULL;
-    for (uint32_t material = 0; has_rules && material < count; material++) {
-        for (object_value value = 0; value < OBJECT_VALUE_COUNT && is_felt[material]; value++) {
+    const bool *is_felt = NULL;
+    for (uint32_t material = 0; material < count; material++) {
+        for (object_value value = 0; value < OBJECT_VALUE_COUNT; value++) {
             blob_value record = {.owner = material, .value = value};
-            if (option_value_of(job, &subjects.options[material], value, &record.numbers)) {
+            if (!option_value_of(job, &subjects.options[material], value, &record.numbers)) {
+                continue;
+            }
+            is_felt = is_felt != NULL ? is_felt : find_felt_materials(stage, &scratch);
+            if (is_felt[material]) {
                 ARRAY_PUSH(job->memory, &stage->surfaces, record);
             }
         }

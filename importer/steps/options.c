@@ -4,7 +4,6 @@
 #include "base/frame.h"
 #include "config/files/object_rules.h"
 #include "importer/geometry/mesh.h"
-#include "importer/steps/read_names.h"
 #include "runtime/blob/format.h"
 
 /* In metres, for sensors that have neither a mesh nor a size. Blender draws an empty as 2 metres

@@ -62,7 +62,8 @@ static void renumber(uint32_t *index, const uint32_t *places) {
     *index = *index != STAGEDB_NONE ? places[*index] : STAGEDB_NONE;
 }
 
-static void order_materials(scene *stage, arena *memory) {
+static void order_materials(import_job *job, arena *memory) {
+    scene *stage = &job->scene;
     size_t count = stage->materials.count;
     sorted_name *names = ARENA_NEW(memory, sorted_name, count);
     uint32_t *order = ARENA_NEW(memory, uint32_t, count);
@@ -73,6 +74,7 @@ static void order_materials(scene *stage, arena *memory) {
     for (size_t i = 0; i < count; i++) {
         order[i] = names[i].index;
     }
+    rearrange(memory, job->surfaces.items, count, sizeof(object_options), order);
     const uint32_t *places =
         rearrange(memory, stage->materials.items, count, sizeof(stagedb_material), order);
     for (size_t i = 0; i < stage->meshes.count; i++) {
@@ -97,6 +99,6 @@ void order_objects(import_job *job) {
         renumber(&stage->objects.items[i].finest, places);
         renumber(&job->notes.items[i].principal, places);
     }
-    order_materials(stage, &scratch);
+    order_materials(job, &scratch);
     arena_release(&scratch);
 }

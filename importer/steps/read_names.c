@@ -1,5 +1,5 @@
 /* Levels of detail, and colliders that stand in for other objects. */
-#include "importer/steps/read_names.h"
+#include "importer/steps/steps.h"
 
 #include "importer/convert/naming.h"
 

@@ -57,6 +57,10 @@ void add_thumbnail(import_job *job);
  * the indexes that they have in the scene. */
 stagedb_pose *written_stage_pose(const import_job *job, arena *memory);
 
+/* Links the levels of detail that only their names tell, and gives the options that each object
+ * has by its own name or another's. */
+object_options *read_names(import_job *job, arena *memory);
+
 /* The change from the config's space to the target's frame and units. */
 affine config_to_target(const import_job *job);
 

@@ -375,6 +375,15 @@ class WatchedTest(Case):
         self.assertEqual((second["alphaMode"], second["pbrMetallicRoughness"]["baseColorFactor"]),
                          ("BLEND", [0.25, 0.5, 0.75, 0.5]))
 
+    def test_a_materials_properties_are_its_surface(self) -> None:
+        ice = paint(add("Rink"))
+        self.save()
+        plain = self.show()["gameplay_hash"]
+        ice["stagedb_friction"] = 0.125
+        self.assertEqual(self.save(), "")
+        self.assertNotEqual(self.show()["gameplay_hash"], plain)
+        self.assertIn("0.125", json.dumps(self.show()["surfaces"]))
+
     def test_an_unchanged_scene_gives_the_same_blob(self) -> None:
         lift = add("Lift", (1, 2, 3), rotation_euler=(0.3, 0.2, 0.1))
         key(lift, "location", {1: 0, 30: 3, 70: 0})

@@ -226,6 +226,30 @@ START_TEST(a_texture_that_is_cropped_is_told) {
 }
 END_TEST
 
+START_TEST(a_materials_custom_properties_are_its_surface_under_the_config) {
+#define CUSTOM(name, value) "P: '" name "', 'Number', '', 'A+U', " value " "
+    import_from(
+        "Maya",
+        FLOOR GEOMETRY(LAYER("Material", "ByPolygon", "IndexToDirect", "Materials: [0,1]"))
+            MATERIAL(3, "Snow",
+                     CUSTOM("friction", "0.25") CUSTOM("stagedb_grip", "0.5")
+                         CUSTOM("points", "-0.5"))
+                MATERIAL(4, "Earth", CUSTOM("stagedb_fricton", "1") CUSTOM("stagedb_points", "2")),
+        "1>0 2>1 3>1 4>1");
+    const import_job *job = import_stage(test_memory, "a.fbx", "materials: {Snow: {grip: 0.75}}");
+    const char *problems = import_problems_text(job);
+    ck_assert_uint_eq(lines_of(test_memory, problems).count, 2);
+    assert_contains(problems, "did you mean 'stagedb_friction'?");
+    assert_contains(problems, "'stagedb_points', which sets no surface; give it to the object");
+    ck_assert_uint_eq(job->scene.surfaces.count, 2);
+    for (size_t i = 0; i < 2; i++) {
+        const blob_value *value = &job->scene.surfaces.items[i];
+        ck_assert_str_eq(job->scene.materials.items[value->owner].name, "Snow");
+        ck_assert_double_eq(value->numbers.at[0], i == 0 ? 0.25 : 0.75);
+    }
+}
+END_TEST
+
 #define INSTANCES                                                                                  \
     FLOOR GEOMETRY(LAYER("Material", "ByPolygon", "IndexToDirect",                                 \
                          "Materials: [0,1]")) "Model: 3, 'Model::Twice', 'Mesh' { } Model: 4, "    \
@@ -542,6 +566,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, what_a_stage_has_no_place_for_is_told);
     tcase_add_test(tests, a_hidden_display_layer_hides_its_objects);
     tcase_add_test(tests, a_texture_that_is_cropped_is_told);
+    tcase_add_test(tests, a_materials_custom_properties_are_its_surface_under_the_config);
     tcase_add_test(tests, each_face_has_what_its_own_object_holds_in_its_slot);
     tcase_add_test(tests, each_tools_materials_become_metallic_roughness_ones);
     tcase_add_test(tests, a_texture_keeps_its_transform_wrap_modes_and_uv_set);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "importer/formats/fbx/reading.h"
+
 const fbx_old_channel fbx_old_channels[FBX_OLD_CHANNEL_COUNT] = {
     {"LayerElementTexture", "DiffuseColor"},
     {"LayerElementEmissive_Textures", "EmissiveColor"},
@@ -368,6 +370,7 @@ static void read_new_paint(material_reader *reader, const fbx_paint *paint, read
     values->alpha_mode = alpha_mode_for(values->color[3]);
     read_textures(&from);
     read_alpha_mode(&from, values);
+    fbx_read_properties(reader->result, from.element, &read->material.properties);
     arena_release(&scratch);
 }
 

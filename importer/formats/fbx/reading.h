@@ -16,7 +16,7 @@ bool fbx_sample_takes(model *result, curve_source *curves, const fbx_node *sourc
 
 bool fbx_is_custom(const fbx_record *record);
 
-/* Appends those of an object or of its mesh data. */
+/* Appends those of an object, of its mesh data or of a material. */
 void fbx_read_properties(const model *owner, const fbx_element *element, property_list *properties);
 
 /* Call it once all that is used is marked as reached. Gives false once it has reported a fault. */

@@ -180,6 +180,7 @@ static model_material read_material(gltf_document *file, const json_t *source) {
     values->occlusion_strength = as_fraction(gltf_number(file, occlusion, "strength", 1));
     material.textures[TEXTURE_OCCLUSION] = read_texture(file, occlusion, name);
 
+    gltf_read_extras(file, source, &material.properties);
     gltf_warn_of_extensions(file, source, name);
     return material;
 }

@@ -1,15 +1,44 @@
 """A .glb file while it is made. importer/formats/gltf/blender.c describes our extension of it."""
 
 import json
+import math
 import struct
 from array import array
 from typing import Any, Optional
 
+import bpy
+
 EXTENSION = "STAGEDB_blender"
 COMPONENT_TYPES = {"f": 5126, "I": 5125}
 ROW_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+# Other add-ons' and Blender's own settings, which are kept among the custom properties.
+NOT_PROPERTIES = {"stagedb", "cycles", "cycles_visibility", "_RNA_UI"}
 
 Record = dict[str, Any]
+
+
+def name_of(block: Any) -> str:
+    return str(f"{block.name}_L_{block.library.name}" if block.library else block.name)
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.ID):
+        return name_of(value) if isinstance(value, bpy.types.Object) else value.name
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if value is None or isinstance(value, (str, int, float)):
+        return "" if value is None else value
+    if hasattr(value, "items"):
+        return {name: plain(each) for name, each in value.items()}
+    return [plain(each) for each in value]
+
+
+def extras_of(*owners: Any) -> Record:
+    """Their custom properties. A later owner's win."""
+    return {name: plain(value) for owner in owners for name, value in owner.items()
+            if name not in NOT_PROPERTIES}
 
 
 class StageError(Exception):

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import bpy
 
-from .glb import Document, Record
+from .glb import Document, Record, extras_of
 
 NEAREST = 9728
 WRAPS = {"REPEAT": 10497, "MIRROR": 33648, "EXTEND": 33071, "CLIP": 33071}
@@ -184,6 +184,8 @@ class Materials:
                 "roughnessFactor": material.roughness,
             },
         }
+        if extras := extras_of(material):
+            record["extras"] = extras
         output = _surface_of(material)
         shader = _find_shader(output) if output else None
         lost = []

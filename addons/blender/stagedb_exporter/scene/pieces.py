@@ -7,12 +7,10 @@ from typing import Any, Iterator, Optional
 
 import bpy
 
-from .glb import Record, StageError
+from .glb import Record, StageError, extras_of, name_of, plain
 from .meshes import Meshes
 
 UNUSED_ID = 2**31 - 1  # pads a persistent_id
-# Other add-ons' and Blender's own settings, which are kept among the custom properties.
-NOT_PROPERTIES = {"stagedb", "cycles", "cycles_visibility", "_RNA_UI"}
 
 # An instance has no name, so it is known by its instancer, its persistent_id and its source. A real
 # object is its own instancer, with no id.
@@ -50,10 +48,6 @@ class Piece:
         if not ids:
             return name_of(source)
         return f"{name_of(instancer)}|{name_of(source)}|Dupli|{'.'.join(map(str, ids))}"
-
-
-def name_of(block: Any) -> str:
-    return str(f"{block.name}_L_{block.library.name}" if block.library else block.name)
 
 
 def key_of(instance: Any) -> Key:
@@ -123,25 +117,10 @@ def _left_out_by_collection() -> dict[Any, set[Any]]:
     return {top: set(top.all_objects) - wanted(top) for top in tops}
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, bpy.types.ID):
-        return name_of(value) if isinstance(value, bpy.types.Object) else value.name
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    if value is None or isinstance(value, (str, int, float)):
-        return "" if value is None else value
-    if hasattr(value, "items"):
-        return {name: _plain(each) for name, each in value.items()}
-    return [_plain(each) for each in value]
-
-
 def _properties_of(source: Any) -> Record:
     """Its own, and those of its data."""
     owners = [source.data, source] if source.data and source.type != "EMPTY" else [source]
-    return {name: _plain(value) for owner in owners for name, value in owner.items()
-            if name not in NOT_PROPERTIES}
+    return extras_of(*owners)
 
 
 class Tree:
@@ -293,7 +272,7 @@ class Tree:
                 if is_handed if is_spawn else is_bare:
                     own = piece.source.get(name) if piece not in holders else None
                     del piece.properties[name]
-                    piece.properties.update({name: _plain(own)} if own else {})
+                    piece.properties.update({name: plain(own)} if own else {})
 
 
 def _roles(properties: Record) -> dict[str, str]:
