@@ -2,7 +2,7 @@
 # of its peers in PEERS. make/collision.mk has those of the collision queries.
 
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/bench/*_bench.c)))
-$(call needs,bench,sqlite3 libbullet-dev)
+$(call needs,bench,sqlite3 libbullet-dev libembree-dev)
 
 # A folder of real levels. Without one the benchmarks make their own.
 override STAGEDB_LEVELS := $(abspath $(STAGEDB_LEVELS))

@@ -13,17 +13,20 @@ $(call objects,runtime/ball/step.c $(call sources,runtime/ball/physics2)): \
 # Tracking each lane of each variable for a debugger is more than GCC will do.
 $(call objects,runtime/collision/paths/scalar.c): FILE_FLAGS += -g1
 
-# Nothing but the benchmark needs the peers, or a C++ compiler.
-PACKAGES_bench += g++ libembree-dev libbullet-dev
-PACKAGES_lint += libembree-dev
+$(call needs,lint,libembree-dev)
 
 COLLISION_BENCH := $(BUILD)/tests/bench/collision_bench
-$(COLLISION_BENCH): $(call objects,$(call sources,tests/bench/collision)) \
-	$(BUILD)/objects/tests/bench/collision/bullet.o
-$(COLLISION_BENCH): PEERS = -lembree3 -lBulletCollision -lLinearMath -lstdc++
+EMBREE_SOURCES := $(addprefix tests/bench/collision/,embree.c scalar_tests.c)
+$(COLLISION_BENCH): $(call objects,$(addprefix tests/bench/collision/,ours.c race.c scalar_tests.c)) \
+	$(BUILD)/objects/tests/bench/collision/bullet.o $(BUILD)/tests/bench/embree3.so \
+	$(if $(EMBREE4),$(BUILD)/tests/bench/embree4.so)
+$(COLLISION_BENCH): PEERS = -lBulletCollision -lLinearMath -lstdc++ -ldl $(EMBREE4:%=-Wl,-rpath,%/lib)
 
-$(BUILD)/objects/tests/bench/%.o: tests/bench/%.cpp | $(AFTER_DEPS)
+# Debian has Embree 3. EMBREE4 names a prefix that holds Embree 4, with the libraries that it needs.
+$(BUILD)/tests/bench/embree4.so: FILE_FLAGS = -DWITH_EMBREE_4 -isystem $(EMBREE4)/include \
+	-L$(EMBREE4)/lib -Wl,-rpath,$(EMBREE4)/lib
+$(BUILD)/tests/bench/embree%.so: $(EMBREE_SOURCES) tests/bench/collision/contender.h | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	@echo "compile $<"
-	$(Q)$(CXX) -std=c++17 $(INCLUDES) -isystem /usr/include/bullet -Wall -Wextra $(CFLAGS) \
-		-MMD -MP -c $< -o $@
+	$(Q)$(COMPILE) $(FILE_FLAGS) -shared $(EMBREE_SOURCES) -lembree$* -lm -o $@
+
+$(BUILD)/objects/tests/bench/%.o: FILE_FLAGS += -isystem /usr/include/bullet

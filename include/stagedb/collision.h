@@ -83,6 +83,19 @@ STAGEDB_API bool stagedb_cast_ray(const stagedb_pose *pose, stagedb_vec3 origin,
                                   stagedb_vec3 direction, const stagedb_filter *filter,
                                   stagedb_hit *hit);
 
+typedef struct stagedb_ray {
+    stagedb_vec3 origin, direction;
+    float reach; /* in lengths of `direction`: 1 makes it a segment, and INFINITY endless */
+} stagedb_ray;
+
+/* Casts `count` rays, faster than one by one and with the same answers, and gives how many hit.
+ * `has_hit` gets a value for each ray. So does `hits`, for those that hit, unless it is NULL, which
+ * is faster still. Neighbours in the array that share an origin and run close together are the
+ * fastest. The arrays may be NULL if `count` is 0. It takes about 64 KiB of stack. */
+STAGEDB_API size_t stagedb_cast_rays(const stagedb_pose *pose, const stagedb_ray *rays,
+                                     size_t count, const stagedb_filter *filter, bool *has_hit,
+                                     stagedb_hit *hits);
+
 /* Finds what a sphere first touches as its centre moves between two points. One that touches at
  * the start hits at fraction 0. `hit` may be NULL, as above. A radius of 0 casts a segment. */
 STAGEDB_API bool stagedb_cast_sphere(const stagedb_pose *pose, stagedb_vec3 from, stagedb_vec3 to,

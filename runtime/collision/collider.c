@@ -34,11 +34,10 @@ bool collider_triangle(const collider *mesh, uint32_t id, stagedb_triangle *tria
     }
     uint32_t location = mesh->locations[id];
     uint32_t leaf = location_leaf(location);
-    uint32_t lane = location_lane(location);
-    if (!collider_has_leaf(mesh, leaf) || lane >= child_count(leaf)) {
+    if (!collider_has_leaf(mesh, leaf) || location_lane(location) >= child_count(leaf)) {
         return false;
     }
-    *triangle = collider_leaf_triangle(mesh, leaf, lane);
+    *triangle = collider_triangle_at(mesh, location);
     return true;
 }
 

@@ -47,12 +47,16 @@ static inline const float *collider_leaf_rows(const collider *mesh, uint32_t lea
     return mesh->corners + (size_t)child_first(leaf) * LEAF_ROWS;
 }
 
-/* The leaf and the lane must exist. */
-static inline stagedb_triangle collider_leaf_triangle(const collider *mesh, uint32_t leaf,
-                                                      uint32_t lane) {
-    size_t row = child_count(leaf);
-    const float *column = collider_leaf_rows(mesh, leaf) + lane;
-    uint32_t surface = mesh->records[child_first(leaf) + lane].surface;
+/* The location must be one of the collider's, here and below. */
+static inline const triangle_record *collider_record(const collider *mesh, uint32_t location) {
+    return &mesh->records[child_first(location_leaf(location)) + location_lane(location)];
+}
+
+static inline stagedb_triangle collider_triangle_at(const collider *mesh, uint32_t location) {
+    size_t row = child_count(location_leaf(location));
+    const float *column =
+        collider_leaf_rows(mesh, location_leaf(location)) + location_lane(location);
+    uint32_t surface = collider_record(mesh, location)->surface;
     return (stagedb_triangle){
         .corners = {{column[0 * row], column[1 * row], column[2 * row]},
                     {column[3 * row], column[4 * row], column[5 * row]},

@@ -4,7 +4,7 @@
 #define RUNTIME_COLLISION_PATH_H
 
 #include "runtime/collision/id_list.h"
-#include "runtime/collision/world.h"
+#include "runtime/collision/search.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define COLLISION_HAS_SSE2
@@ -26,23 +26,12 @@
 #ifdef __GNUC__
 #define FLATTEN __attribute__((flatten, noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define UNROLL _Pragma("GCC unroll 16")
 #else
 #define FLATTEN
 #define PREFETCH(address) (void)(address)
+#define UNROLL
 #endif
-
-/* A flag of a search that no filter can set. Replays of physics 1 rest on a sphere's cast that can
- * miss an edge which it starts on, and hit a line which it is only near. */
-#define SEARCH_AS_PHYSICS_1 0x80000000U
-
-/* What every query has: a filter, ready to apply. */
-typedef struct search {
-    const collision_world *world;
-    uint32_t only; /* the one object to look at, or STAGEDB_NONE */
-    uint32_t ignored;
-    uint64_t layers; /* a layer_set */
-    uint32_t flags;
-} search;
 
 /* The best triangle so far. */
 typedef struct best_hit {
@@ -50,8 +39,12 @@ typedef struct best_hit {
     bool wants_any;
     const world_object *object; /* NULL until there is one */
     uint64_t key;
-    uint32_t leaf, lane;
+    uint32_t location;
 } best_hit;
+
+static inline best_hit nothing_within(float measure, const stagedb_hit *hit) {
+    return (best_hit){.measure = measure, .wants_any = hit == NULL, .key = UINT64_MAX};
+}
 
 /* A cast, or a nearest point, which has no direction. */
 typedef struct hit_query {
@@ -65,21 +58,21 @@ typedef struct hit_query {
 typedef struct list_query {
     search search;
     stagedb_step_shape shape; /* of which a sphere uses the centre and the radius */
-    stagedb_box box;          /* around all that can be found */
+    stagedb_box box;          /* around all the candidates */
     uint64_t lowest_key;
     id_list found;
 } list_query;
 
-/* A capsule's queries start with a sphere's, which is all that the walks over objects pass on. */
-typedef struct capsule_cast {
-    hit_query cast;
-    vec3 half_axis;
-} capsule_cast;
-
+/* It starts with a sphere's, which is all that the walk over objects passes on. */
 typedef struct capsule_overlap {
     list_query list;
     vec3 half_axis;
 } capsule_overlap;
+
+static inline stagedb_box sphere_bounds(vec3 center, float radius) {
+    float margin = (vec3_magnitude(center) + radius) * ROUNDING_SHARE;
+    return box_around(center, vec3_all(radius + margin));
+}
 
 /* How much further than its sphere a capsule reaches along each axis, with room for rounding. */
 static inline vec3 capsule_extent(vec3 half_axis) {
@@ -104,9 +97,16 @@ typedef void member_visitor(void *user, uint32_t object);
 
 typedef struct collision_path {
     const char *name;
-    void (*cast_segment)(hit_query *query);
+    /* These three are so short that they are whole queries, checks and hits included. Points come
+     * by address, since every call that passes one on costs it a trip through memory. */
+    bool (*cast_segment)(const collision_world *world, const vec3 *from, const vec3 *to,
+                         const stagedb_filter *filter, stagedb_hit *hit);
+    bool (*cast_ray)(const collision_world *world, const stagedb_ray *ray,
+                     const stagedb_filter *filter, stagedb_hit *hit);
+    size_t (*cast_rays)(const collision_world *world, const stagedb_ray *rays, size_t count,
+                        const stagedb_filter *filter, bool *has_hit, stagedb_hit *hits);
     void (*cast_sphere)(hit_query *query);
-    void (*cast_capsule)(capsule_cast *query);
+    void (*cast_capsule)(hit_query *query, vec3 half_axis);
     void (*closest_point)(hit_query *query);
     void (*overlap_sphere)(list_query *query);
     void (*overlap_capsule)(capsule_overlap *query);
@@ -120,9 +120,5 @@ typedef struct collision_path {
 
 extern const collision_path collision_path_avx2, collision_path_sse2, collision_path_neon,
     collision_path_scalar;
-
-static inline const placement *search_placement(const search *scope, const world_object *object) {
-    return scope->flags & STAGEDB_FILTER_LOCAL ? &object->in_itself : &object->in_world;
-}
 
 #endif

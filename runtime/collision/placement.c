@@ -62,7 +62,8 @@ placement placement_from(const stagedb_transform *to_world) {
         place.stretch = (vec3){vec3_length(rows[0]), vec3_length(rows[1]), vec3_length(rows[2])};
         place.shrink = shrink_for(rows, place.stretch);
         for (int axis = 0; axis < 3; axis++) {
-            place.inverse_rows[axis] = rows[axis];
+            place.inverse_columns[axis] = (vec3){vec3_axis(rows[0], axis), vec3_axis(rows[1], axis),
+                                                 vec3_axis(rows[2], axis)};
         }
     }
     return place;
@@ -108,7 +109,7 @@ placement placement_in_itself(stagedb_box bounds) {
         .margin = move_box(&identity, &bounds, &moved),
         .stretch = vec3_all(1),
         .shrink = vec3_all(1),
-        .inverse_rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+        .inverse_columns = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
         .to_world = identity,
     };
 }

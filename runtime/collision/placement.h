@@ -21,7 +21,7 @@ typedef struct placement {
     vec3 stretch;
     /* Local gaps along the axes, scaled by these, have a length of at most the world's gap. */
     vec3 shrink;
-    vec3 inverse_rows[3]; /* zero where the transform is collapsed */
+    vec3 inverse_columns[3]; /* zero where the transform is collapsed */
     stagedb_transform to_world;
 } placement;
 
@@ -52,23 +52,6 @@ static inline stagedb_box transform_box(const stagedb_transform *to_world, stage
     moved_box moved;
     move_box(to_world, &local, &moved);
     return moved_bounds(&moved);
-}
-
-static inline vec3 placement_local_direction(const placement *place, vec3 direction) {
-    if (place->is_identity) {
-        return direction;
-    }
-    const vec3 *rows = place->inverse_rows;
-    return (vec3){vec3_dot(rows[0], direction), vec3_dot(rows[1], direction),
-                  vec3_dot(rows[2], direction)};
-}
-
-static inline vec3 placement_local_point(const placement *place, vec3 point) {
-    if (place->is_identity) {
-        return point;
-    }
-    vec3 origin = transform_column(&place->to_world, 3);
-    return placement_local_direction(place, vec3_subtract(point, origin));
 }
 
 #endif

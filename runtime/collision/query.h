@@ -2,12 +2,19 @@
 #ifndef RUNTIME_COLLISION_QUERY_H
 #define RUNTIME_COLLISION_QUERY_H
 
-#include "runtime/collision/world.h"
+#include "runtime/collision/path.h"
 
-bool query_cast_segment(const collision_world *world, vec3 from, vec3 to,
-                        const stagedb_filter *filter, stagedb_hit *hit);
-bool query_cast_ray(const collision_world *world, vec3 origin, vec3 direction,
-                    const stagedb_filter *filter, stagedb_hit *hit);
+static inline bool query_cast_ray(const collision_world *world, vec3 origin, vec3 direction,
+                                  const stagedb_filter *filter, stagedb_hit *hit) {
+    return world->path->cast_ray(world, &(stagedb_ray){origin, direction, INFINITY}, filter, hit);
+}
+
+static inline size_t query_cast_rays(const collision_world *world, const stagedb_ray *rays,
+                                     size_t count, const stagedb_filter *filter, bool *has_hit,
+                                     stagedb_hit *hits) {
+    return world->path->cast_rays(world, rays, count, filter, has_hit, hits);
+}
+
 bool query_cast_sphere(const collision_world *world, vec3 from, vec3 to, float radius,
                        const stagedb_filter *filter, stagedb_hit *hit);
 /* With the faults that its replays rest on: see SEARCH_AS_PHYSICS_1. */

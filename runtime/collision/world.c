@@ -77,6 +77,9 @@ bool collision_world_finish(collision_world *world, arena *memory, const uint32_
     for (int kind = 0; kind < TREE_COUNT; kind++) {
         object_tree_build(&world->trees[kind], order != NULL ? AS_ADDED : BY_PLACE);
     }
+    const object_tree *still = &world->trees[STILL_SOLIDS];
+    bool is_alone = still->item_count == 1 && world->trees[ANIMATED_SOLIDS].item_count == 0;
+    world->only_solid = is_alone ? still->items[0].object : STAGEDB_NONE;
     return true;
 }
 

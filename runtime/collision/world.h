@@ -42,6 +42,8 @@ typedef struct collision_world {
     world_object *objects; /* read them through collision_world_object */
     chore *placings;       /* one for each object; NULL if all come placed */
     uint32_t object_count;
+    uint32_t
+        only_solid; /* STAGEDB_NONE unless there is just one, which spares a search the trees */
     object_tree trees[TREE_COUNT];
     uint32_t tree_sizes[TREE_COUNT];
     struct world_entry *entries;
@@ -94,10 +96,7 @@ void world_object_start(world_object *object, const collider *mesh,
 /* A world of that object alone, for queries without a filter. */
 static inline collision_world collision_world_of(world_object *object,
                                                  const struct collision_path *path) {
-    return (collision_world){.path = path,
-                             .objects = object,
-                             .object_count = 1,
-                             .trees[STILL_SOLIDS].tree.root = child_from_leaf(0, 1)};
+    return (collision_world){.path = path, .objects = object, .object_count = 1, .only_solid = 0};
 }
 
 #endif

@@ -60,12 +60,18 @@ uint32_t stagedb_pose_triangles(const stagedb_pose *pose, uint32_t object, uint3
 
 bool stagedb_cast_segment(const stagedb_pose *pose, vec3 from, vec3 to,
                           const stagedb_filter *filter, stagedb_hit *hit) {
-    return query_cast_segment(pose_collision(pose), from, to, filter, hit);
+    const collision_world *world = pose_collision(pose);
+    return world->path->cast_segment(world, &from, &to, filter, hit);
 }
 
 bool stagedb_cast_ray(const stagedb_pose *pose, vec3 origin, vec3 direction,
                       const stagedb_filter *filter, stagedb_hit *hit) {
     return query_cast_ray(pose_collision(pose), origin, direction, filter, hit);
+}
+
+size_t stagedb_cast_rays(const stagedb_pose *pose, const stagedb_ray *rays, size_t count,
+                         const stagedb_filter *filter, bool *has_hit, stagedb_hit *hits) {
+    return query_cast_rays(pose_collision(pose), rays, count, filter, has_hit, hits);
 }
 
 bool stagedb_cast_sphere(const stagedb_pose *pose, vec3 from, vec3 to, float radius,

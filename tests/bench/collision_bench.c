@@ -13,77 +13,81 @@
 #include "tests/support/scratch.h"
 
 enum {
-    PROBES = 50000,
-    PROBES_PER_LEVEL = 8000,
-    /* A file of fewer triangles, or of fewer metres across, is a prop and no level for the ball. */
+    PROBES = 48 * BATCH_SIZE,
+    PROBES_PER_LEVEL = 8 * BATCH_SIZE,
+    /* Without a spawn, a model of fewer triangles or metres across is a prop, and no level. */
     FEWEST_TRIANGLES = 1000,
     FEWEST_METRES = 10,
     CROWD_SIDE = 100,
     CROWD_FRAMES = 600,
 };
 
-typedef struct target {
-    double embree, bullet;
-} target;
-
-/* The capsules have none. */
-static const target targets[EVENT_COUNT] = {
-    [QUERY_OVERLAP] = {2, 3.5},  [QUERY_SWEEP] = {5, 30},    [QUERY_SEGMENT] = {1, 6},
-    [QUERY_LONG_RAY] = {0.8, 7}, [EVENT_BUILD] = {1.5, 2.5},
+/* As multiples of the stronger Embree's speed. The capsules have none. */
+static const double targets[EVENT_COUNT] = {
+    [QUERY_OVERLAP] = 3,  [QUERY_SWEEP] = 6,          [QUERY_SEGMENT] = 1.2,
+    [QUERY_LONG_RAY] = 1, [QUERY_SCATTERED_RAYS] = 1, [QUERY_FANNED_RAYS] = 1,
+    [EVENT_BUILD] = 2,
 };
 
-/* Sums of the logarithms of ratios. */
+/* Sums of the logarithms of rates. */
 typedef struct tally {
-    target events[EVENT_COUNT];
+    race_result sums;
     int count;
 } tally;
 
 /* A peer that sat out has no rate, and no ratio. */
-static void print_figure(int width, double figure) {
+static void print_figure(double figure) {
     if (figure > 0 && isfinite(figure)) {
-        printf("%*.2f", width, figure);
+        printf("%10.2f", figure);
     } else {
-        printf("%*s", width, "-");
+        printf("%10s", "-");
     }
 }
 
-static void report(const char *name, uint32_t triangle_count, const race_result *result,
-                   tally *sums) {
-    printf("\n%s, %u triangles\n", name, triangle_count);
-    printf("  %-16s%9s%9s%9s%10s%10s\n", "millions/s", "stagedb", "Embree", "Bullet", "x Embree",
-           "x Bullet");
-    for (int event = 0; event < EVENT_COUNT; event++) {
-        rates rate = result->events[event];
-        printf("  %-16s", event_names[event]);
-        print_figure(9, rate.ours / 1e6);
-        print_figure(9, rate.embree / 1e6);
-        print_figure(9, rate.bullet / 1e6);
-        print_figure(10, rate.ours / rate.embree);
-        print_figure(10, rate.ours / rate.bullet);
-        putchar('\n');
-        sums->events[event].embree += log(rate.ours / rate.embree);
-        sums->events[event].bullet += log(rate.ours / rate.bullet);
+static void print_result(const race_result *result, bool has_targets) {
+    printf("  %-16s", "millions/s");
+    for (team side = 0; side < TEAM_COUNT; side++) {
+        printf("%10s", team_names[side]);
     }
-    sums->count++;
-    fflush(stdout);
-}
-
-static void report_means(const char *name, const tally *sums, bool has_targets) {
-    printf("\nGeometric mean of %d %s\n  %-16s%10s%10s\n", sums->count, name, "", "x Embree",
-           "x Bullet");
+    printf("%10s%10s\n", "x Embree", "x Bullet");
     for (int event = 0; event < EVENT_COUNT; event++) {
-        double embree = exp(sums->events[event].embree / sums->count);
-        double bullet = exp(sums->events[event].bullet / sums->count);
+        const double *rates = result->rates[event];
         printf("  %-16s", event_names[event]);
-        print_figure(10, embree);
-        print_figure(10, bullet);
-        if (has_targets && targets[event].bullet > 0) {
-            target wanted = targets[event];
-            printf("   targets %g and %g: %s", wanted.embree, wanted.bullet,
-                   embree >= wanted.embree && bullet >= wanted.bullet ? "met" : "MISSED");
+        for (team side = 0; side < TEAM_COUNT; side++) {
+            print_figure(rates[side] / 1e6);
+        }
+        double ratio = rates[TEAM_OURS] / fmax(rates[TEAM_EMBREE_3], rates[TEAM_EMBREE_4]);
+        print_figure(ratio);
+        print_figure(rates[TEAM_OURS] / rates[TEAM_BULLET]);
+        if (has_targets && targets[event] > 0) {
+            printf("   target %g: %s", targets[event], ratio >= targets[event] ? "met" : "MISSED");
         }
         putchar('\n');
     }
+    fflush(stdout);
+}
+
+static void report(const char *name, uint32_t triangle_count, const race_result *result,
+                   tally *all) {
+    printf("\n%s, %u triangles\n", name, triangle_count);
+    print_result(result, false);
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        for (team side = 0; side < TEAM_COUNT; side++) {
+            all->sums.rates[event][side] += log(result->rates[event][side]);
+        }
+    }
+    all->count++;
+}
+
+static void report_means(const char *name, const tally *all) {
+    race_result means;
+    for (int event = 0; event < EVENT_COUNT; event++) {
+        for (team side = 0; side < TEAM_COUNT; side++) {
+            means.rates[event][side] = exp(all->sums.rates[event][side] / all->count);
+        }
+    }
+    printf("\nGeometric mean of %d %s\n", all->count, name);
+    print_result(&means, true);
 }
 
 typedef struct mapped_stage {
@@ -132,7 +136,7 @@ static void race_sizes(const char *folder) {
         unmap(mapped);
         arena_release(&memory);
     }
-    report_means("sizes", &sums, true);
+    report_means("sizes", &sums);
 }
 
 /* Turned boxes on a square, of which the first of every `one_in` rides up and down. */
@@ -194,7 +198,8 @@ static void race_level(const json_t *entry, tally *sums) {
     arena memory = {0};
     mapped_stage mapped = map_blob(json_string_value(json_object_get(entry, "blob")));
     triangle_soup soup = soup_from_pose(&memory, mapped.pose);
-    if (is_level(&soup)) {
+    if (stagedb_stage_find_role(mapped.stage, STAGEDB_ROLE_SPAWN, 0) != STAGEDB_NONE ||
+        is_level(&soup)) {
         race_result result = race(mapped.pose, &soup, PROBES_PER_LEVEL);
         const char *name =
             text_format(&memory, "%s, %u objects", json_string_value(json_object_get(entry, "id")),
@@ -209,17 +214,17 @@ static void race_levels(const char *folder) {
     arena memory = {0};
     const char *levels = getenv("STAGEDB_LEVELS");
     if (levels != NULL && access(levels, R_OK) == 0) {
-        const char *listing =
-            run_ok(&memory,
-                   "cd '%s' && cp '%s'/*.fbx . && echo 'target: blender' > stagedb.yaml && "
-                   "stagedb build > /dev/null && stagedb list --json",
-                   folder, levels);
+        const char *listing = run_ok(&memory,
+                                     "cp -r '%s' '%s/levels' && cd '%s/levels' && "
+                                     "echo 'target: blender' > stagedb.yaml && "
+                                     "stagedb build > /dev/null && stagedb list --json",
+                                     levels, folder, folder);
         const json_t *entries = parse_json(listing);
         tally sums = {0};
         for (size_t index = 0; index < json_array_size(entries); index++) {
             race_level(json_array_get(entries, index), &sums);
         }
-        report_means("real levels (the peers get each as one mesh)", &sums, false);
+        report_means("real levels (the peers get each as one mesh)", &sums);
     }
     arena_release(&memory);
 }

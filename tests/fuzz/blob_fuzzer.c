@@ -106,6 +106,23 @@ static void check_hit(const stagedb_pose *pose, bool is_hit, const stagedb_hit *
     require(!is_hit || stagedb_pose_world(pose, hit->object) != NULL);
 }
 
+/* Enough of one ray make a fan, and the last is left over. */
+static void cast_many(const stagedb_pose *pose, stagedb_ray ray, const stagedb_filter *filter) {
+    enum {
+        RAY_COUNT = 33
+    };
+    stagedb_ray rays[RAY_COUNT];
+    bool has_hit[RAY_COUNT];
+    stagedb_hit hits[RAY_COUNT];
+    for (size_t i = 0; i < RAY_COUNT; i++) {
+        rays[i] = ray;
+    }
+    stagedb_cast_rays(pose, rays, RAY_COUNT, filter, has_hit, hits);
+    for (size_t i = 0; i < RAY_COUNT; i++) {
+        check_hit(pose, has_hit[i], &hits[i]);
+    }
+}
+
 static void cast_all(const stagedb_pose *pose, const stagedb_step_shape *shape,
                      const stagedb_filter *filter) {
     stagedb_vec3 from = shape->from, to = shape->to;
@@ -117,6 +134,7 @@ static void cast_all(const stagedb_pose *pose, const stagedb_step_shape *shape,
     check_hit(pose,
               stagedb_cast_capsule(pose, from, to, shape->center, shape->radius, filter, &hit),
               &hit);
+    cast_many(pose, (stagedb_ray){from, to, shape->radius}, filter);
     stagedb_cast_capsule(pose, from, to, upright, 0, filter, NULL);
     stagedb_cast_segment(pose, from, to, filter, NULL);
     stagedb_cast_sphere(pose, from, to, shape->radius, filter, NULL);

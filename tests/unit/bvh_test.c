@@ -169,12 +169,26 @@ START_TEST(a_block_is_small_and_shallow) {
 END_TEST
 
 /* Gives how many triangles the whole of space holds, which a cycle must not make endless. */
+/* A fan, and then rays that are none. */
+static void cast_many(const stagedb_pose *pose, vec3 from, vec3 to, random_source *random) {
+    stagedb_ray rays[24];
+    for (size_t index = 0; index < COUNT_OF(rays); index++) {
+        vec3 origin = index < 12 ? from : vec3_add(from, random_point(random, 1));
+        vec3 direction = vec3_add_scaled(vec3_subtract(to, from), random_direction(random), 0.001F);
+        rays[index] = (stagedb_ray){origin, direction, INFINITY};
+    }
+    bool has_hit[COUNT_OF(rays)];
+    stagedb_hit hits[COUNT_OF(rays)];
+    stagedb_cast_rays(pose, rays, COUNT_OF(rays), NULL, has_hit, hits);
+}
+
 static size_t ask_everything(const stagedb_pose *pose, random_source *random) {
     vec3 from = vec3_add(random_point(random, 8), vec3_all(8));
     vec3 to = vec3_add(from, random_point(random, random_below(random, 2) == 0 ? 0.3F : 20));
     stagedb_hit hit;
     stagedb_triangle_id found[8] = {{0, 0}};
     stagedb_cast_segment(pose, from, to, NULL, &hit);
+    cast_many(pose, from, to, random);
     stagedb_cast_sphere(pose, from, to, 2, NULL, &hit);
     stagedb_closest_point(pose, from, INFINITY, NULL, &hit);
     stagedb_overlap_sphere(pose, from, 30, NULL, found, 8);

@@ -15,6 +15,7 @@
 enum {
     TRIALS = 96,
     CAPACITY = 4096,
+    RAY_COUNT = 300,
 };
 
 /* Check records every assertion that passes, which is too slow for these loops. */
@@ -265,6 +266,72 @@ START_TEST(segments_and_rays_hit_the_first_triangle) {
     set_up(_i);
     check_lines(find_on_segment, 1);
     check_lines(find_on_ray, 1e9);
+}
+END_TEST
+
+/* Fans of any size, wide and narrow, between rays that have nothing in common. */
+static void make_rays(stagedb_ray rays[RAY_COUNT]) {
+    random_source *random = &world.random;
+    const float reaches[] = {1, 1, 1, INFINITY, 0.5F, 0, -1, NAN};
+    for (size_t index = 0; index < RAY_COUNT;) {
+        trial aim = next_trial();
+        vec3 way = vec3_subtract(aim.to, aim.from);
+        float width = vec3_length(way) / (float)(8U << random_below(random, 16));
+        uint32_t size = random_below(random, 8) == 0 ? 1 + random_below(random, 70) : 1;
+        for (; size > 0 && index < RAY_COUNT; size--) {
+            vec3 direction = vec3_add(way, random_point(random, size % 5 == 0 ? 0 : width));
+            direction.x = random_below(random, 100) == 0 ? NAN : direction.x;
+            rays[index++] = (stagedb_ray){aim.from, direction,
+                                          reaches[random_below(random, COUNT_OF(reaches))]};
+        }
+    }
+}
+
+static bool find_within_reach(const stagedb_ray *ray, const stagedb_filter *filter,
+                              stagedb_hit *hit) {
+    return stagedb_cast_ray(world.blind_pose, ray->origin, ray->direction, filter, hit) &&
+           hit->fraction <= ray->reach;
+}
+
+/* Gives how many hit. */
+static size_t check_many_rays(const stagedb_ray rays[RAY_COUNT], const stagedb_filter *filter) {
+    static stagedb_hit expected[RAY_COUNT], hits[RAY_COUNT];
+    bool is_expected[RAY_COUNT], has_hit[RAY_COUNT];
+    size_t hit_count = 0;
+    for (size_t index = 0; index < RAY_COUNT; index++) {
+        is_expected[index] = find_within_reach(&rays[index], filter, &expected[index]);
+        hit_count += is_expected[index];
+    }
+    for (size_t path = 0; collision_path_at(path) != NULL; path++) {
+        world.pose->collision->path = collision_path_at(path);
+        require(stagedb_cast_rays(world.pose, rays, RAY_COUNT, filter, has_hit, NULL) == hit_count);
+        require(memcmp(has_hit, is_expected, sizeof has_hit) == 0);
+        memset(hits, 0, sizeof hits);
+        require(stagedb_cast_rays(world.pose, rays, RAY_COUNT, filter, has_hit, hits) == hit_count);
+        require(memcmp(has_hit, is_expected, sizeof has_hit) == 0);
+        for (size_t index = 0; index < RAY_COUNT; index++) {
+            require(
+                is_same_hit(&hits[index], has_hit[index] ? &expected[index] : &(stagedb_hit){0}));
+        }
+    }
+    return hit_count;
+}
+
+START_TEST(many_rays_in_one_call_hit_what_each_does_alone) {
+    set_up(_i);
+    stagedb_filter filters[4] = {STAGEDB_FILTER_INIT, STAGEDB_FILTER_INIT, STAGEDB_FILTER_INIT,
+                                 STAGEDB_FILTER_INIT};
+    filters[1].flags = STAGEDB_FILTER_CULL_BACK;
+    filters[2].object = POSE_MIRRORED;
+    filters[3].ignored = POSE_IDENTITY;
+    size_t hit_count = 0;
+    for (world.trial = 0; world.trial < 8; world.trial++) {
+        stagedb_ray rays[RAY_COUNT];
+        make_rays(rays);
+        hit_count += check_many_rays(rays, &filters[world.trial % 4]);
+    }
+    ck_assert_uint_gt(hit_count, RAY_COUNT / 4);
+    ck_assert_uint_eq(stagedb_cast_rays(world.pose, NULL, 0, NULL, NULL, NULL), 0);
 }
 END_TEST
 
@@ -540,6 +607,7 @@ END_TEST
 void add_tests(TCase *tests) {
     const TTest *const properties[] = {
         segments_and_rays_hit_the_first_triangle,
+        many_rays_in_one_call_hit_what_each_does_alone,
         a_sphere_stops_at_its_first_touch,
         a_capsule_stops_at_its_first_touch,
         no_triangle_is_nearer_than_the_closest_point,

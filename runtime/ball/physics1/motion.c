@@ -63,10 +63,9 @@ static void measure_shift(object_motion *motion, const stagedb_transform *world)
     }
     if (motion->is_moving) {
         placement before = placement_from(&motion->world);
-        stagedb_transform to_local = {0};
-        for (int row = 0; row < 3; row++) {
-            memcpy(to_local.rows[row], &before.inverse_rows[row], sizeof(vec3));
-        }
+        const vec3 *columns = before.inverse_columns;
+        stagedb_transform to_local =
+            transform_from_columns(columns[0], columns[1], columns[2], vec3_all(0));
         motion->shift = transform_multiply(&change, &to_local);
         motion->origin = transform_column(&motion->world, 3);
     }

@@ -12,18 +12,18 @@ static void list_object(list_query *query, const world_object *object) {
 }
 
 static void box_objects(list_query *query) {
-    visit_objects_in_box(query, list_object);
+    visit_objects_in_box(query, query->box, list_object);
 }
 
 /* Holds a box of the world that is within the object's bounds. */
-static inline stagedb_box local_box_bounds(const placement *place, stagedb_box box) {
+static inline xyz_box local_box_bounds(const placement *place, stagedb_box box) {
     vec3 half = vec3_scale(vec3_subtract(box.upper, box.lower), 0.5F);
-    const vec3 *rows = place->inverse_rows;
-    vec3 local_half = {vec3_dot(vec3_absolute(rows[0]), half),
-                       vec3_dot(vec3_absolute(rows[1]), half),
-                       vec3_dot(vec3_absolute(rows[2]), half)};
-    return box_around(placement_local_point(place, vec3_add(box.lower, half)),
-                      vec3_add_scaled(local_half, place->stretch, place->margin));
+    const vec3 *columns = place->inverse_columns;
+    xyz local_half =
+        columns_apply(absolute(lanes_from_vec3(columns[0])), absolute(lanes_from_vec3(columns[1])),
+                      absolute(lanes_from_vec3(columns[2])), lanes_from_vec3(half));
+    return xyz_box_around(local_point(place, lanes_from_vec3(vec3_add(box.lower, half))),
+                          add(local_half, local_padding(place, 0, 0)));
 }
 
 KERNEL void list_triangles_in_box(list_query *query, const world_object *object) {
@@ -33,23 +33,24 @@ KERNEL void list_triangles_in_box(list_query *query, const world_object *object)
     if (box_is_empty(clipped)) {
         return;
     }
-    stagedb_box bounds = local_box_bounds(place, clipped);
-    node_probe probe = node_probe_from(&mesh->tree.grid, bounds);
+    xyz_box bounds = local_box_bounds(place, clipped);
+    node_probe probe = box_probe_from(&mesh->tree.grid, bounds);
     boxes local_box = boxes_all(bounds);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, mesh->corners, stack);
+    walk state = walk_start(&mesh->tree, stack);
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         uint32_t bits = leaf_lanes_in_box(mesh, leaf, &local_box);
         if (bits != 0) {
-            triangles placed = leaf_load_placed(mesh, place, leaf, AXES_AS_THEY_ARE);
-            bits &= boxes_meet(triangles_bounds(placed), boxes_all(clipped));
-            list_lanes(query, object, leaf, bits);
+            batch some = leaf_batch(mesh, leaf, bits);
+            some.bits &= boxes_meet(triangles_bounds(batch_placed(&some, place)),
+                                    boxes_all(xyz_box_from(clipped)));
+            list_batch(query, object, &some);
         }
     }
 }
 
-static void box_candidates(list_query *query) {
-    visit_objects_in_box(query, list_triangles_in_box);
+KERNEL void box_candidates(list_query *query) {
+    visit_objects_in_box(query, query->box, list_triangles_in_box);
 }
 
 /* A step's sphere and segment, in an object's space. */
@@ -66,14 +67,17 @@ static inline void step_probe_fill(step_probe *probe, const list_query *query,
     const placement *place = search_placement(&query->search, object);
     const stagedb_step_shape *shape = &query->shape;
     const tree_grid *grid = &object->mesh.tree.grid;
-    stagedb_box sphere = local_sphere_bounds(place, shape->center, shape->radius);
-    probe->sphere_for_nodes = node_probe_from(grid, sphere);
+    xyz_box sphere = local_sphere_bounds(place, shape->center, shape->radius);
+    probe->sphere_for_nodes = box_probe_from(grid, sphere);
     probe->sphere = boxes_all(sphere);
     probe->way = local_line(place, shape->from, vec3_subtract(shape->to, shape->from), 0);
-    probe->way_matters = !box_contains(sphere, line_bounds(&probe->way, 1));
+    xyz_box way = line_bounds(&probe->way, 1);
+    probe->way_matters =
+        !xyz_is_at_most(sphere.lower, way.lower) || !xyz_is_at_most(way.upper, sphere.upper);
     /* Twice the padding, so that a node's test rounds in favour of all that a triangle's accepts.
      */
-    thick_line wider = {probe->way.from, probe->way.direction, vec3_scale(probe->way.padding, 2)};
+    thick_line wider = {probe->way.from, probe->way.direction,
+                        add(probe->way.padding, probe->way.padding)};
     probe->way_for_nodes = line_probe_from(grid, &wider);
 }
 
@@ -83,7 +87,9 @@ static inline uint32_t walk_next_in_step(walk *state, const step_probe *probe) {
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             uint32_t bits = node_meets(node, &probe->sphere_for_nodes);
             lanes entry;
-            bits |= probe->way_matters ? node_crossed(node, &probe->way_for_nodes, 1, &entry) : 0;
+            bits |= probe->way_matters
+                        ? mask_bits(node_crossed(node, &probe->way_for_nodes, 1, &entry))
+                        : 0;
             child = bits != 0 ? walk_descend(state, node, bits) : CHILD_NONE;
         }
         if (child_is_leaf(child)) {
@@ -95,9 +101,8 @@ static inline uint32_t walk_next_in_step(walk *state, const step_probe *probe) {
 
 /* The slab test, on triangles' own bounds. */
 static inline uint32_t boxes_crossed(boxes bounds, const thick_line *line) {
-    boxes start = boxes_all(box_around(line->from, line->padding));
-    vec3 way = line->direction;
-    vectors factor = vectors_all((vec3){1 / way.x, 1 / way.y, 1 / way.z});
+    boxes start = boxes_all(xyz_box_around(line->from, line->padding));
+    vectors factor = vectors_spread(divide(lanes_all(1), line->direction));
     vectors to_lower = vectors_multiply(vectors_subtract(bounds.lower, start.upper), factor);
     vectors to_upper = vectors_multiply(vectors_subtract(bounds.upper, start.lower), factor);
     vectors entry = vectors_minimum(to_lower, to_upper);
@@ -115,20 +120,21 @@ KERNEL void list_triangles_in_step(list_query *query, const world_object *object
     step_probe probe;
     step_probe_fill(&probe, query, object);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, mesh->corners, stack);
+    walk state = walk_start(&mesh->tree, stack);
     for (uint32_t leaf; (leaf = walk_next_in_step(&state, &probe)) != CHILD_NONE;) {
         uint32_t present = leaf_lanes(mesh, leaf);
         if (present != 0) {
             boxes bounds = triangles_bounds(leaf_load(mesh, leaf, AXES_AS_THEY_ARE));
             uint32_t bits = boxes_meet(bounds, probe.sphere);
             bits |= probe.way_matters ? boxes_crossed(bounds, &probe.way) : 0;
-            list_lanes(query, object, leaf, bits & present);
+            batch some = leaf_batch(mesh, leaf, bits & present);
+            list_batch(query, object, &some);
         }
     }
 }
 
-static void step_candidates(list_query *query) {
-    visit_objects_in_box(query, list_triangles_in_step);
+KERNEL void step_candidates(list_query *query) {
+    visit_objects_in_box(query, query->box, list_triangles_in_step);
 }
 
 #endif

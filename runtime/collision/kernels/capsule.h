@@ -48,40 +48,36 @@ KERNEL mask capsule_touches(const capsule *shape, const triangles *placed) {
                   is_at_most(face_entry(&seen, true, radius, axis), axis.end));
 }
 
-/* Half the size of the local box that holds a capsule. `reach` is as for local_padding. */
-static inline vec3 capsule_padding(const placement *place, vec3 half_axis, float radius,
-                                   float reach) {
-    return vec3_add(vec3_absolute(placement_local_direction(place, half_axis)),
-                    local_padding(place, radius, reach + 2 * vec3_magnitude(half_axis)));
+/* Half the size of the local box that holds a capsule's axis. */
+static inline xyz local_extent(const placement *place, vec3 half_axis) {
+    return absolute(local_direction(place, lanes_from_vec3(half_axis)));
 }
 
 KERNEL void overlap_object_with_capsule(list_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
     vec3 center = query->shape.center;
     vec3 half_axis = ((const capsule_overlap *)query)->half_axis;
+    xyz_box core =
+        xyz_box_around(local_point(place, lanes_from_vec3(center)), local_extent(place, half_axis));
+    pile heap;
+    pile_start(&heap, &object->mesh, place, core, query->shape.radius,
+               2 * vec3_magnitude(half_axis));
     capsule shape = capsule_from(center, half_axis, query->shape.radius);
-    stagedb_box bounds = box_around(placement_local_point(place, center),
-                                    capsule_padding(place, half_axis, query->shape.radius, 0));
-    node_probe probe = node_probe_from(&object->mesh.tree.grid, bounds);
-    boxes box = boxes_all(bounds);
-    walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&object->mesh.tree, object->mesh.corners, stack);
-    for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
-        uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &box);
-        if (bits == 0) {
-            continue;
-        }
-        triangles some = leaf_load_placed(&object->mesh, place, leaf, AXES_AS_THEY_ARE);
+    for (batch near; pile_take(&heap, &near);) {
+        triangles some = batch_placed(&near, place);
         if (query->search.flags & STAGEDB_FILTER_CULL_BACK) {
             face flat = face_from(&some);
-            bits &= ~face_looks_along(&flat, place, vectors_subtract(some.a, shape.axis.from));
+            near.bits &= ~face_looks_along(&flat, place, vectors_subtract(some.a, shape.axis.from));
         }
-        list_lanes(query, object, leaf, bits & mask_bits(capsule_touches(&shape, &some)));
+        near.bits &= mask_bits(capsule_touches(&shape, &some));
+        list_batch(query, object, &near);
     }
 }
 
-static void overlap_capsule(capsule_overlap *query) {
-    visit_objects_in_box(&query->list, overlap_object_with_capsule);
+KERNEL void overlap_capsule(capsule_overlap *query) {
+    stagedb_box box = sphere_bounds(query->list.shape.center, query->list.shape.radius);
+    visit_objects_in_box(&query->list, box_grow(box, capsule_extent(query->half_axis)),
+                         overlap_object_with_capsule);
 }
 
 /* How far the centre goes to touch any of the prism's three sides and nine edges. Every corner of
@@ -151,49 +147,63 @@ static inline lanes capsule_arrival(const moving_capsule *mover, const triangles
     return multiply(maximum(travel, earliest), per_unit);
 }
 
-KERNEL void sweep_leaf_with_capsule(hit_query *query, const world_object *object,
-                                    const moving_capsule *mover, const thick_line *line,
-                                    uint32_t leaf) {
-    boxes way = boxes_all(line_bounds(line, query->best.measure));
-    uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &way);
-    if (bits == 0) {
-        return;
-    }
+KERNEL void sweep_batch_with_capsule(hit_query *query, const world_object *object,
+                                     const moving_capsule *mover, batch *near) {
     const placement *place = search_placement(&query->search, object);
-    triangles some = leaf_load_placed(&object->mesh, place, leaf, AXES_AS_THEY_ARE);
+    triangles some = batch_placed(near, place);
     if (query->search.flags & STAGEDB_FILTER_CULL_BACK) {
         face flat = face_from(&some);
-        bits &= ~face_looks_along(&flat, place, mover->center.direction);
+        near->bits &= ~face_looks_along(&flat, place, mover->center.direction);
     }
-    lanes arrival = capsule_arrival(mover, &some, query->best.measure, &bits);
-    offer_lanes(&query->best, object, leaf, bits, arrival);
+    lanes arrival = capsule_arrival(mover, &some, query->best.measure, &near->bits);
+    offer_batch(&query->best, object, near, arrival);
 }
 
-/* Even a short cast takes the nearest leaves first: these cost too much to try in vain. */
-KERNEL void sweep_object_with_capsule(hit_query *query, const world_object *object) {
+static inline void sweep_capsule_in_order(hit_query *query, const world_object *object,
+                                          const moving_capsule *mover, const thick_line *line) {
+    const collider *mesh = &object->mesh;
+    const float *limit = &query->best.measure;
+    line_probe probe = line_probe_from(&mesh->tree.grid, line);
+    walk_entry stack[STACK_SIZE];
+    walk state = walk_start(&mesh->tree, stack);
+    for (uint32_t leaf; (leaf = walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE;) {
+        boxes way = boxes_all(line_bounds(line, *limit));
+        uint32_t bits = leaf_lanes_in_box(mesh, leaf, &way);
+        if (bits != 0) {
+            batch near = leaf_batch(mesh, leaf, bits);
+            sweep_batch_with_capsule(query, object, mover, &near);
+        }
+    }
+}
+
+KERNEL void sweep_object_with_capsule(hit_query *query, const world_object *object,
+                                      vec3 half_axis) {
     const placement *place = search_placement(&query->search, object);
-    vec3 half_axis = ((const capsule_cast *)query)->half_axis;
     moving_capsule mover = {.at_start = capsule_from(query->from, half_axis, query->radius),
                             .center = sweep_from(query->from, query->direction, query->radius)};
     mover.half_axis = direction_in_frame(&mover.center, vectors_all(half_axis));
     thick_line line = local_line(place, query->from, query->direction, 0);
-    line.padding = capsule_padding(place, half_axis, query->radius, vec3_magnitude(query->from));
-    line_probe probe = line_probe_from(&object->mesh.tree.grid, &line);
-    walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&object->mesh.tree, object->mesh.corners, stack);
-    for (uint32_t leaf;
-         (leaf = walk_next_on_line(&state, &probe, query->best.measure)) != CHILD_NONE;) {
-        sweep_leaf_with_capsule(query, object, &mover, &line, leaf);
+    xyz extent = local_extent(place, half_axis);
+    float reach = vec3_magnitude(query->from) + 2 * vec3_magnitude(half_axis);
+    if (suits_pile(query, object, 2 * query->radius)) {
+        xyz_box core = xyz_box_grow(line_core(&line, query->best.measure), extent);
+        pile heap;
+        pile_start(&heap, &object->mesh, place, core, query->radius, reach);
+        for (batch near; query->best.measure >= 0 && pile_take(&heap, &near);) {
+            sweep_batch_with_capsule(query, object, &mover, &near);
+        }
+    } else {
+        line.padding = add(extent, local_padding(place, query->radius, reach));
+        sweep_capsule_in_order(query, object, &mover, &line);
     }
 }
 
-KERNEL void walk_objects_with_capsule(hit_query *query, const tree *objects, hit_visitor *visit) {
-    vec3 extent = capsule_extent(((const capsule_cast *)query)->half_axis);
-    walk_objects_along(query, objects, vec3_add(world_padding(query), extent), visit);
-}
-
-static void cast_capsule(capsule_cast *query) {
-    visit_objects_in_order(&query->cast, walk_objects_with_capsule, sweep_object_with_capsule);
+KERNEL void cast_capsule(hit_query *query, vec3 half_axis) {
+    object_walk objects;
+    for (const world_object *object = first_object(&objects, query, capsule_extent(half_axis));
+         object != NULL; object = next_object(&objects, query, capsule_extent(half_axis))) {
+        sweep_object_with_capsule(query, object, half_axis);
+    }
 }
 
 #endif

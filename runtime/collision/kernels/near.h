@@ -7,19 +7,19 @@
 
 KERNEL void visit_members(const tree *objects, stagedb_box box, member_visitor *visit, void *user) {
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(objects, NULL, stack);
-    node_probe probe = node_probe_from(&objects->grid, box);
+    walk state = walk_start(objects, stack);
+    node_probe probe = box_probe_from(&objects->grid, xyz_box_from(box));
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         visit(user, child_first(leaf));
     }
 }
 
-static inline void visit_lanes(near_query *query, uint32_t leaf, uint32_t bits) {
-    query->leaf_count++;
-    for (; bits != 0; bits &= bits - 1) {
-        uint32_t lane = first_lane(bits);
-        stagedb_triangle triangle = collider_leaf_triangle(&query->object->mesh, leaf, lane);
-        query->visit(query->user, leaf_id(query->object, leaf, lane), &triangle);
+static inline void hand_over(near_query *query, const batch *some) {
+    const collider *mesh = &query->object->mesh;
+    for (uint32_t bits = some->bits; bits != 0; bits &= bits - 1) {
+        uint32_t location = batch_location(some, first_lane(bits));
+        stagedb_triangle triangle = collider_triangle_at(mesh, location);
+        query->visit(query->user, collider_record(mesh, location)->id, &triangle);
     }
 }
 
@@ -27,19 +27,13 @@ KERNEL void visit_in_sphere(near_query *query, vec3 center, float radius) {
     const world_object *object = query->object;
     const search in_world = {0};
     radius += object->in_world.margin + (vec3_magnitude(center) + radius) * ROUNDING_SHARE;
-    stagedb_box bounds = local_sphere_bounds(&object->in_world, center, radius);
-    node_probe probe = node_probe_from(&object->mesh.tree.grid, bounds);
-    boxes box = boxes_all(bounds);
-    walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&object->mesh.tree, object->mesh.corners, stack);
-    for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
-        uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &box);
-        if (bits != 0) {
-            lanes squared = leaf_squared_distances(&in_world, object, leaf, center, &bits);
-            bits &= mask_bits(is_at_most(squared, lanes_all(radius * radius)));
-        }
-        visit_lanes(query, leaf, bits);
+    pile heap;
+    pile_start_sphere(&heap, object, &object->in_world, center, radius);
+    for (batch some; pile_take(&heap, &some);) {
+        keep_touched(&in_world, object, &some, center, radius);
+        hand_over(query, &some);
     }
+    query->leaf_count += heap.leaf_count;
 }
 
 KERNEL void visit_on_line(near_query *query, vec3 way) {
@@ -47,13 +41,15 @@ KERNEL void visit_on_line(near_query *query, vec3 way) {
     thick_line line = local_line(&query->object->in_world, query->from, way, query->radius);
     line_probe probe = line_probe_from(&mesh->tree.grid, &line);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, mesh->corners, stack);
+    walk state = walk_start(&mesh->tree, stack);
     for (uint32_t leaf; (leaf = walk_next_on_line(&state, &probe, 1)) != CHILD_NONE;) {
         uint32_t bits = leaf_lanes(mesh, leaf);
         if (bits != 0) {
             bits &= boxes_crossed(triangles_bounds(leaf_load(mesh, leaf, AXES_AS_THEY_ARE)), &line);
+            batch some = leaf_batch(mesh, leaf, bits);
+            hand_over(query, &some);
         }
-        visit_lanes(query, leaf, bits);
+        query->leaf_count++;
     }
 }
 

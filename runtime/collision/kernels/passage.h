@@ -18,14 +18,6 @@ typedef struct ramp {
     lanes at_origin, slope;
 } ramp;
 
-static inline lanes negated(lanes a) {
-    return subtract(lanes_all(0), a);
-}
-
-static inline lanes absolute(lanes a) {
-    return maximum(a, negated(a));
-}
-
 static inline lanes sign_of(lanes a) {
     return choose(is_less(a, lanes_all(0)), lanes_all(-1), lanes_all(1));
 }

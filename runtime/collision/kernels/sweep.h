@@ -4,6 +4,7 @@
 #define RUNTIME_COLLISION_KERNELS_SWEEP_H
 
 #include "runtime/collision/kernels/face.h"
+#include "runtime/collision/kernels/pile.h"
 #include "runtime/collision/kernels/segment.h"
 
 /* A shorter way is lost in its own square, and the sphere counts as still. */
@@ -124,23 +125,18 @@ static inline lanes arrival_at_plane(const sweep *ball, const face *flat, vector
     return choose(is_less(lanes_all(0), gap), arrival, lanes_all(0));
 }
 
-static inline void sweep_leaf(hit_query *query, const world_object *object, const sweep *ball,
-                              const thick_line *line, uint32_t leaf) {
-    boxes way = boxes_all(line_bounds(line, query->best.measure));
-    uint32_t bits = leaf_lanes_in_box(&object->mesh, leaf, &way);
-    if (bits == 0) {
-        return;
-    }
+static inline void sweep_batch(hit_query *query, const world_object *object, const sweep *ball,
+                               batch near) {
     const placement *place = search_placement(&query->search, object);
-    triangles some = leaf_load_placed(&object->mesh, place, leaf, AXES_AS_THEY_ARE);
+    triangles some = batch_placed(&near, place);
     face flat = face_from(&some);
     if (query->search.flags & STAGEDB_FILTER_CULL_BACK) {
-        bits &= ~face_looks_along(&flat, place, ball->direction);
+        near.bits &= ~face_looks_along(&flat, place, ball->direction);
     }
     vectors from_a = vectors_subtract(ball->from, some.a);
     lanes arrival = arrival_at_plane(ball, &flat, from_a);
-    bits &= mask_bits(is_at_most(arrival, lanes_all(query->best.measure)));
-    if (bits == 0) {
+    near.bits &= mask_bits(is_at_most(arrival, lanes_all(query->best.measure)));
+    if (near.bits == 0) {
         return;
     }
     vectors rise;
@@ -152,47 +148,85 @@ static inline void sweep_leaf(hit_query *query, const world_object *object, cons
         vectors normal = face_cross(&flat);
         is_on_face = both(is_on_face, is_less(lanes_all(0), dot(normal, normal)));
     }
-    if ((bits & ~mask_bits(is_on_face)) != 0) {
+    if ((near.bits & ~mask_bits(is_on_face)) != 0) {
         /* No earlier than the plane, even by rounding, or the test above would change answers. */
         arrival = choose(is_on_face, arrival, maximum(arrival_at_rim(ball, &some), arrival));
     }
-    offer_lanes(&query->best, object, leaf, bits, arrival);
+    offer_batch(&query->best, object, &near, arrival);
 }
 
-KERNEL void sweep_object(hit_query *query, const world_object *object) {
+KERNEL void sweep_piled(hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
-    sweep ball = sweep_from(query->from, query->direction, query->radius);
-    ball.is_physics_1 = query->search.flags & SEARCH_AS_PHYSICS_1;
     thick_line line = local_line(place, query->from, query->direction, query->radius);
+    pile heap;
+    pile_start(&heap, &object->mesh, place, line_core(&line, query->best.measure), query->radius,
+               vec3_magnitude(query->from));
+    sweep ball = sweep_from(query->from, query->direction, query->radius);
+    for (batch near; query->best.measure >= 0 && pile_take(&heap, &near);) {
+        sweep_batch(query, object, &ball, near);
+    }
+}
+
+/* Physics 1 takes a short cast's leaves as the box walk gives them, since its faults depend on what
+ * has been hit before. */
+KERNEL void sweep_leaf_by_leaf(hit_query *query, const world_object *object) {
     const collider *mesh = &object->mesh;
     const float *limit = &query->best.measure;
+    sweep ball = sweep_from(query->from, query->direction, query->radius);
+    ball.is_physics_1 = query->search.flags & SEARCH_AS_PHYSICS_1;
+    thick_line line = local_line(search_placement(&query->search, object), query->from,
+                                 query->direction, query->radius);
+    bool is_by_box = is_short(&line, *limit, lanes_all(mesh->leaf_size));
+    node_probe box = box_probe_from(&mesh->tree.grid, line_bounds(&line, *limit));
+    line_probe probe = line_probe_from(&mesh->tree.grid, &line);
     walk_entry stack[STACK_SIZE];
-    walk state = walk_start(&mesh->tree, mesh->corners, stack);
-    uint32_t leaf = CHILD_NONE;
-    if (is_short(mesh, &line, *limit)) {
-        node_probe probe = node_probe_from(&mesh->tree.grid, line_bounds(&line, *limit));
-        while (*limit >= 0 && (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE) {
-            sweep_leaf(query, object, &ball, &line, leaf);
-        }
-    } else {
-        line_probe probe = line_probe_from(&mesh->tree.grid, &line);
-        while ((leaf = walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE) {
-            sweep_leaf(query, object, &ball, &line, leaf);
+    walk state = walk_start(&mesh->tree, stack);
+    for (uint32_t leaf;
+         *limit >= 0 &&
+         (leaf = is_by_box ? walk_next_in_box(&state, &box)
+                           : walk_next_on_line(&state, &probe, *limit)) != CHILD_NONE;) {
+        boxes way = boxes_all(line_bounds(&line, *limit));
+        uint32_t bits = leaf_lanes_in_box(mesh, leaf, &way);
+        if (bits != 0) {
+            sweep_batch(query, object, &ball, leaf_batch(mesh, leaf, bits));
         }
     }
+}
+
+/* Whether a cast is so short beside its own width and the leaves that their order gains nothing. */
+static inline bool suits_pile(const hit_query *query, const world_object *object, float width) {
+    const placement *place = search_placement(&query->search, object);
+    thick_line line = local_line(place, query->from, query->direction, width);
+    return is_short(&line, query->best.measure,
+                    add(line.padding, lanes_all(object->mesh.leaf_size)));
 }
 
 /* A sphere no larger than the rounding could slip between two triangles, but its centre cannot. */
-static void sweep_or_pierce_object(hit_query *query, const world_object *object) {
+KERNEL void pierce_by_center(hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
-    if (query->radius <= place->margin + vec3_magnitude(query->from) * ROUNDING_SHARE) {
-        pierce_object(query, object);
-    }
-    sweep_object(query, object);
+    thick_line line = local_line(place, query->from, query->direction, 0);
+    pierce_in_order(query, object, place, &line);
 }
 
-static void cast_sphere(hit_query *query) {
-    visit_objects_in_order(query, walk_objects_on_line, sweep_or_pierce_object);
+static inline void sweep_object(hit_query *query, const world_object *object) {
+    const placement *place = search_placement(&query->search, object);
+    if (query->radius <= place->margin + vec3_magnitude(query->from) * ROUNDING_SHARE) {
+        pierce_by_center(query, object);
+    }
+    if (!(query->search.flags & SEARCH_AS_PHYSICS_1) &&
+        suits_pile(query, object, 2 * query->radius)) {
+        sweep_piled(query, object);
+    } else {
+        sweep_leaf_by_leaf(query, object);
+    }
+}
+
+KERNEL void cast_sphere(hit_query *query) {
+    object_walk objects;
+    for (const world_object *object = first_object(&objects, query, vec3_all(0)); object != NULL;
+         object = next_object(&objects, query, vec3_all(0))) {
+        sweep_object(query, object);
+    }
 }
 
 #endif

@@ -3,12 +3,14 @@
 #include "runtime/collision/kernels/capsule.h"
 #include "runtime/collision/kernels/distance.h"
 #include "runtime/collision/kernels/near.h"
-#include "runtime/collision/kernels/segment.h"
+#include "runtime/collision/kernels/rays.h"
 #include "runtime/collision/kernels/sweep.h"
 
 const collision_path PATH_TABLE = {
     .name = PATH_NAME,
     .cast_segment = cast_segment,
+    .cast_ray = cast_ray,
+    .cast_rays = cast_rays,
     .cast_sphere = cast_sphere,
     .cast_capsule = cast_capsule,
     .closest_point = closest_point,

@@ -17,6 +17,37 @@ static inline vectors vectors_all(vec3 v) {
     return (vectors){lanes_all(v.x), lanes_all(v.y), lanes_all(v.z)};
 }
 
+/* One vector, as lanes_from_vec3 holds it. Setting a query up is a chain of sums on such, which a
+ * processor cannot begin until the last query's last branch is known, so every link counts. */
+typedef lanes xyz;
+
+static inline vectors vectors_spread(xyz v) {
+    return (vectors){lanes_spread(v, 0), lanes_spread(v, 1), lanes_spread(v, 2)};
+}
+
+static inline bool xyz_is_at_most(xyz a, xyz b) {
+    return (mask_bits(is_at_most(a, b)) & 7) == 7;
+}
+
+static inline lanes negated(lanes a) {
+    return subtract(lanes_all(0), a);
+}
+
+/* Vectors in memory, where one lane can be picked. */
+typedef struct vector_rows {
+    float x[TREE_WIDTH], y[TREE_WIDTH], z[TREE_WIDTH];
+} vector_rows;
+
+static inline void vectors_store(vector_rows *rows, vectors some) {
+    lanes_store(rows->x, some.x);
+    lanes_store(rows->y, some.y);
+    lanes_store(rows->z, some.z);
+}
+
+static inline vec3 vector_rows_pick(const vector_rows *rows, uint32_t lane) {
+    return (vec3){rows->x[lane], rows->y[lane], rows->z[lane]};
+}
+
 static inline vectors vectors_add(vectors a, vectors b) {
     return (vectors){add(a.x, b.x), add(a.y, b.y), add(a.z, b.z)};
 }
@@ -72,6 +103,18 @@ static inline uint32_t first_lane(uint32_t bits) {
         lane++;
     }
     return lane;
+#endif
+}
+
+static inline uint32_t lane_count(uint32_t bits) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_popcount(bits);
+#else
+    uint32_t count = 0;
+    for (; bits != 0; bits &= bits - 1) {
+        count++;
+    }
+    return count;
 #endif
 }
 

@@ -12,6 +12,8 @@
 
 enum {
     STACK_SIZE = TREE_MAX_DEPTH * (TREE_WIDTH - 1) + TREE_WIDTH,
+    UPPER_ROW = TREE_WIDTH * sizeof(int16_t), /* how many bytes it lies after the lower */
+    LAST_LANE = 1 << (TREE_WIDTH - 1),
 };
 
 /* Covers the rounding of a position on the grid, which is under 1/100 of a step. */
@@ -30,17 +32,15 @@ static inline walk_entry walk_entry_from(uint32_t child, float distance) {
 /* The stack is apart from the rest, so that the rest can live in registers. */
 typedef struct walk {
     const tree_node *nodes;
-    const float *corners; /* NULL in a tree over objects */
     uint32_t node_count;
     uint32_t visits_left;
     walk_entry *stack;
     size_t height;
 } walk;
 
-static inline walk walk_start(const tree *walked, const float *corners,
-                              walk_entry stack[STACK_SIZE]) {
+static inline walk walk_start(const tree *walked, walk_entry *stack) {
     stack[0] = walked->root;
-    return (walk){walked->nodes, corners, walked->node_count, walked->node_count, stack, 1};
+    return (walk){walked->nodes, walked->node_count, walked->node_count, stack, 1};
 }
 
 /* NULL for no child, and for one that must not be followed. */
@@ -53,25 +53,15 @@ static inline const tree_node *walk_enter(walk *state, uint32_t child) {
     return &state->nodes[child_node(child)];
 }
 
-/* Has a stacked child on its way from memory while its siblings are looked into. The address is
- * worked out as an integer, since the child is not yet known to be in range. */
-static inline void walk_prefetch(const walk *state, uint32_t child) {
-    uintptr_t leaf =
-        (uintptr_t)state->corners + (uintptr_t)child_first(child) * LEAF_ROWS * sizeof(float);
-    uintptr_t node = (uintptr_t)state->nodes + child_node(child) * sizeof(tree_node);
-    uintptr_t address = child_is_leaf(child) ? leaf : node;
-    /* NOLINTBEGIN(performance-no-int-to-ptr): see above */
-    PREFETCH((const void *)address);
-    PREFETCH((const void *)(address + COLLIDER_ALIGNMENT));
-    /* NOLINTEND(performance-no-int-to-ptr) */
-}
-
-/* Gives one of the children in `bits`, which is not empty, and stacks the others. */
+/* Gives one of the children in `bits`, which is not empty, and stacks the others. Whether there is
+ * a second is a toss-up, so it takes no branch. */
 static inline uint32_t walk_descend(walk *state, const tree_node *node, uint32_t bits) {
     uint32_t child = node->children[first_lane(bits)];
-    for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
+    bits &= bits - 1;
+    state->stack[state->height] = node->children[first_lane(bits | LAST_LANE)];
+    state->height += bits != 0;
+    while ((bits &= bits - 1) != 0) {
         state->stack[state->height++] = node->children[first_lane(bits)];
-        walk_prefetch(state, node->children[first_lane(bits)]);
     }
     return child;
 }
@@ -103,7 +93,6 @@ static inline uint32_t walk_descend_nearest(walk *state, const tree_node *node, 
         }
         nearest = keep_further(&added, nearest);
         state->stack[state->height++] = added;
-        walk_prefetch(state, (uint32_t)added);
         bits &= bits - 1;
     } while (bits != 0);
     return (uint32_t)nearest;
@@ -113,6 +102,30 @@ static inline uint32_t walk_descend_nearest(walk *state, const tree_node *node, 
 static inline uint32_t walk_pop_within(walk *state, float limit) {
     walk_entry top = state->stack[--state->height];
     return top <= walk_entry_from(UINT32_MAX, limit) ? (uint32_t)top : CHILD_NONE;
+}
+
+typedef struct xyz_box {
+    xyz lower, upper;
+} xyz_box;
+
+static inline xyz_box xyz_box_from(stagedb_box box) {
+    return (xyz_box){lanes_from_vec3(box.lower), lanes_from_vec3(box.upper)};
+}
+
+static inline xyz_box xyz_box_around(xyz center, xyz half) {
+    return (xyz_box){subtract(center, half), add(center, half)};
+}
+
+static inline xyz_box xyz_box_grow(xyz_box box, xyz margin) {
+    return (xyz_box){subtract(box.lower, margin), add(box.upper, margin)};
+}
+
+static inline node_probe box_probe_from(const tree_grid *grid, xyz_box box) {
+    return node_probe_from(grid, box.lower, box.upper);
+}
+
+static inline xyz xyz_on_grid(const tree_grid *grid, xyz point) {
+    return multiply(subtract(point, lanes_from_vec3(grid->center)), lanes_all(grid->scale));
 }
 
 /* The next leaf that meets a box, or CHILD_NONE. */
@@ -132,67 +145,73 @@ static inline uint32_t walk_next_in_box(walk *state, const node_probe *probe) {
 
 /* A box of half the size `padding` that moves along a line, in the space of some tree. */
 typedef struct thick_line {
-    vec3 from, direction, padding;
+    xyz from, direction, padding;
 } thick_line;
 
-/* The line crosses a row's bound b at the fraction (b - origin) * factor. */
-typedef struct row_crossing {
-    lanes origin, factor;
-} row_crossing;
-
-typedef struct slab {
-    row_crossing entry, exit;
-    size_t entry_row;
-} slab;
-
+/* A line enters by one row of an axis and leaves by the other. Since the row of upper bounds is
+ * negated, a falling line is a rising one with the rows swapped. */
 typedef struct line_probe {
-    slab x, y, z;
+    vectors entry_origin, exit_origin;
+    vectors factor;       /* from steps to fractions */
+    size_t entry_rows[3]; /* 0, or UPPER_ROW */
 } line_probe;
 
-/* The row of upper bounds is negated, and short by one step. */
-static inline slab slab_from(float position, float direction, float padding) {
-    float factor = 1 / direction;
-    bool is_falling = factor < 0;
-    const float origins[2] = {position + padding, -position + padding + 1};
-    return (slab){
-        .entry = {lanes_all(origins[is_falling]), lanes_all(fabsf(factor))},
-        .exit = {lanes_all(origins[!is_falling]), lanes_all(-fabsf(factor))},
-        .entry_row = is_falling,
-    };
+static inline lanes step_factor(const tree_grid *grid, lanes direction) {
+    return divide(lanes_all(1), multiply(absolute(direction), lanes_all(grid->scale)));
 }
 
+/* An upper bound is short by one step, so from half a step back both rows are short by half. */
 static inline line_probe line_probe_from(const tree_grid *grid, const thick_line *line) {
-    vec3 position = grid_position(grid, line->from);
-    vec3 direction = vec3_scale(line->direction, grid->scale);
-    vec3 padding = vec3_add_scaled(vec3_all(GRID_SLACK), line->padding, grid->scale);
+    xyz scale = lanes_all(grid->scale);
+    xyz position = subtract(xyz_on_grid(grid, line->from), lanes_all(0.5F));
+    xyz padding = add(multiply(line->padding, scale), lanes_all(0.5F + GRID_SLACK));
+    xyz above = add(padding, position);
+    xyz below = subtract(padding, position);
+    mask is_falling = is_less(line->direction, lanes_all(0));
+    size_t falling = mask_bits(is_falling);
     return (line_probe){
-        slab_from(position.x, direction.x, padding.x),
-        slab_from(position.y, direction.y, padding.y),
-        slab_from(position.z, direction.z, padding.z),
+        .entry_origin = vectors_spread(choose(is_falling, below, above)),
+        .exit_origin = vectors_spread(choose(is_falling, above, below)),
+        .factor = vectors_spread(step_factor(grid, line->direction)),
+        .entry_rows = {falling * UPPER_ROW & UPPER_ROW, falling * (UPPER_ROW / 2) & UPPER_ROW,
+                       falling * (UPPER_ROW / 4) & UPPER_ROW},
     };
 }
 
-static inline lanes row_fraction(const int16_t *row, const row_crossing *crossing) {
-    return multiply(subtract(lanes_load_steps(row), crossing->origin), crossing->factor);
+static inline lanes node_row(const tree_node *node, int axis, size_t row) {
+    return lanes_load_steps((const void *)((const char *)node->bounds[axis] + row));
 }
 
-static inline lanes slab_entry(const tree_node *node, int axis, const slab *along) {
-    return row_fraction(node->bounds[axis][along->entry_row], &along->entry);
+static inline vectors node_rows(const tree_node *node, size_t x, size_t y, size_t z) {
+    return (vectors){node_row(node, 0, x), node_row(node, 1, y), node_row(node, 2, z)};
 }
 
-static inline lanes slab_exit(const tree_node *node, int axis, const slab *along) {
-    return row_fraction(node->bounds[axis][along->entry_row ^ 1], &along->exit);
+/* How many steps ahead a line enters and leaves the children's slabs. */
+typedef struct slabs {
+    vectors entry, exit;
+} slabs;
+
+static inline slabs node_slabs(const tree_node *node, const line_probe *probe) {
+    const size_t *rows = probe->entry_rows;
+    return (slabs){
+        vectors_subtract(node_rows(node, rows[0], rows[1], rows[2]), probe->entry_origin),
+        vectors_subtract(probe->exit_origin, node_rows(node, rows[0] ^ UPPER_ROW,
+                                                       rows[1] ^ UPPER_ROW, rows[2] ^ UPPER_ROW)),
+    };
 }
 
-/* The slab test of Kay and Kajiya (1986). NaN comes only of a line that runs along the outside of
- * the padding, where either answer is right. */
-static inline uint32_t node_crossed(const tree_node *node, const line_probe *probe, float limit,
-                                    lanes *entry) {
-    *entry = maximum(maximum(slab_entry(node, 0, &probe->x), slab_entry(node, 1, &probe->y)),
-                     maximum(slab_entry(node, 2, &probe->z), lanes_all(0)));
-    lanes exit = minimum(minimum(slab_exit(node, 0, &probe->x), slab_exit(node, 1, &probe->y)),
-                         minimum(slab_exit(node, 2, &probe->z), lanes_all(limit)));
-    return mask_bits(is_at_most(*entry, exit));
+/* The slab test of Kay and Kajiya (1986), on fractions. NaN comes only of a line that runs along
+ * the outside of the padding, where either answer is right. */
+static inline mask slabs_overlap(vectors in, vectors out, lanes limit, lanes *entry) {
+    *entry = maximum(maximum(in.x, in.y), maximum(in.z, lanes_all(0)));
+    return is_at_most(*entry, minimum(minimum(out.x, out.y), minimum(out.z, limit)));
+}
+
+static inline mask node_crossed(const tree_node *node, const line_probe *probe, float limit,
+                                lanes *entry) {
+    slabs ahead = node_slabs(node, probe);
+    return slabs_overlap(vectors_multiply(ahead.entry, probe->factor),
+                         vectors_multiply(ahead.exit, probe->factor), lanes_all(limit), entry);
 }
 
 /* The next leaf that a line reaches by the fraction `limit`, or CHILD_NONE. */
@@ -201,7 +220,7 @@ static inline uint32_t walk_next_on_line(walk *state, const line_probe *probe, f
         uint32_t child = walk_pop_within(state, limit);
         for (const tree_node *node; (node = walk_enter(state, child)) != NULL;) {
             lanes entry;
-            uint32_t bits = node_crossed(node, probe, limit, &entry);
+            uint32_t bits = mask_bits(node_crossed(node, probe, limit, &entry));
             child = bits != 0 ? walk_descend_nearest(state, node, bits, entry) : CHILD_NONE;
         }
         if (child_is_leaf(child)) {
@@ -218,26 +237,21 @@ typedef struct point_probe {
 } point_probe;
 
 /* `shrink` is that of a placement. */
-static inline point_probe point_probe_from(const tree_grid *grid, vec3 point, vec3 padding,
+static inline point_probe point_probe_from(const tree_grid *grid, xyz point, xyz padding,
                                            vec3 shrink) {
-    vec3 position = grid_position(grid, point);
-    vec3 steps = vec3_add_scaled(vec3_all(GRID_SLACK), padding, grid->scale);
+    xyz position = xyz_on_grid(grid, point);
+    xyz steps = add(multiply(padding, lanes_all(grid->scale)), lanes_all(GRID_SLACK));
     return (point_probe){
-        vectors_all(vec3_add(steps, position)),
-        vectors_all(vec3_add(vec3_subtract(steps, position), vec3_all(1))),
+        vectors_spread(add(steps, position)),
+        vectors_spread(add(subtract(steps, position), lanes_all(1))),
         vectors_all(vec3_scale(shrink, 1 / grid->scale)),
     };
 }
 
-static inline vectors node_rows(const tree_node *node, int side) {
-    return (vectors){lanes_load_steps(node->bounds[0][side]),
-                     lanes_load_steps(node->bounds[1][side]),
-                     lanes_load_steps(node->bounds[2][side])};
-}
-
 static inline lanes node_squared_distances(const tree_node *node, const point_probe *probe) {
-    vectors steps = vectors_maximum(vectors_subtract(node_rows(node, 0), probe->for_lower),
-                                    vectors_subtract(node_rows(node, 1), probe->for_upper));
+    vectors steps = vectors_maximum(
+        vectors_subtract(node_rows(node, 0, 0, 0), probe->for_lower),
+        vectors_subtract(node_rows(node, UPPER_ROW, UPPER_ROW, UPPER_ROW), probe->for_upper));
     vectors gap = vectors_multiply(vectors_maximum(steps, vectors_all(vec3_all(0))), probe->step);
     return dot(gap, gap);
 }

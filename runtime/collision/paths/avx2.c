@@ -7,9 +7,9 @@
 #include <immintrin.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,popcnt"))), apply_to = function)
 #else
-#pragma GCC target("avx2,bmi,bmi2")
+#pragma GCC target("avx2,bmi,bmi2,popcnt")
 #endif
 
 typedef __m256 lanes;
@@ -29,6 +29,24 @@ static inline lanes lanes_load_steps(const int16_t *steps) {
 
 static inline void lanes_store(float *values, lanes a) {
     _mm256_storeu_ps(values, a);
+}
+
+/* In both halves, since a shuffle within halves is the quick one. */
+static inline lanes lanes_from_vec3(vec3 v) {
+    __m128 vector = _mm_setr_ps(v.x, v.y, v.z, 0);
+    return _mm256_set_m128(vector, vector);
+}
+
+static inline lanes lanes_spread(lanes a, int axis) {
+    return axis == 0   ? _mm256_permute_ps(a, 0x00)
+           : axis == 1 ? _mm256_permute_ps(a, 0x55)
+                       : _mm256_permute_ps(a, 0xaa);
+}
+
+static inline void lanes_copy_in_order(float *to, const float *from, uint32_t order) {
+    __m256i places = _mm256_srlv_epi32(_mm256_set1_epi32((int)order),
+                                       _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    lanes_store(to, _mm256_permutevar8x32_ps(lanes_load(from), places));
 }
 
 static inline lanes add(lanes a, lanes b) {
@@ -53,6 +71,16 @@ static inline lanes minimum(lanes a, lanes b) {
 
 static inline lanes maximum(lanes a, lanes b) {
     return _mm256_max_ps(a, b);
+}
+
+static inline lanes absolute(lanes a) {
+    return _mm256_andnot_ps(lanes_all(-0.0F), a);
+}
+
+static inline lanes lanes_least(lanes a) {
+    a = minimum(a, _mm256_permute2f128_ps(a, a, 1));
+    a = minimum(a, _mm256_permute_ps(a, 0x4e));
+    return minimum(a, _mm256_permute_ps(a, 0xb1));
 }
 
 static inline lanes square_root(lanes a) {
@@ -89,9 +117,8 @@ typedef struct node_probe {
 } node_probe;
 
 /* grid_box_from, with the upper corner in the low half and the lower corner in the high half. */
-static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
-    lanes corners = _mm256_setr_ps(box.upper.x, box.upper.y, box.upper.z, 0, box.lower.x,
-                                   box.lower.y, box.lower.z, 0);
+static inline node_probe node_probe_from(const tree_grid *grid, lanes lower, lanes upper) {
+    lanes corners = _mm256_blend_ps(upper, lower, 0xf0);
     lanes centers = _mm256_broadcast_ps((const void *)grid); /* the fourth lanes go unused */
     lanes position = multiply(subtract(corners, centers), lanes_all(grid->scale));
     lanes clamped = minimum(maximum(position, lanes_all(-GRID_EDGE)), lanes_all(GRID_EDGE));

@@ -32,6 +32,32 @@ static inline void lanes_store(float *values, lanes a) {
     vst1q_f32(values + 4, a.high);
 }
 
+static inline lanes lanes_from_vec3(vec3 v) {
+    float32x4_t vector = vld1q_f32((const float[4]){v.x, v.y, v.z, 0});
+    return (lanes){vector, vector};
+}
+
+static inline lanes lanes_spread(lanes a, int axis) {
+    float32x4_t spread = axis == 0   ? vdupq_laneq_f32(a.low, 0)
+                         : axis == 1 ? vdupq_laneq_f32(a.low, 1)
+                                     : vdupq_laneq_f32(a.low, 2);
+    return (lanes){spread, spread};
+}
+
+/* A look-up goes by bytes, so each digit becomes the places of a float's four. */
+static inline float32x4_t four_in_order(uint8x16x2_t from, uint32_t order) {
+    static const int32_t shifts[4] = {0, -4, -8, -12};
+    uint32x4_t words = vandq_u32(vshlq_u32(vdupq_n_u32(order), vld1q_s32(shifts)), vdupq_n_u32(7));
+    uint32x4_t bytes = vmlaq_n_u32(vdupq_n_u32(0x03020100), words, 0x04040404);
+    return vreinterpretq_f32_u8(vqtbl2q_u8(from, vreinterpretq_u8_u32(bytes)));
+}
+
+static inline void lanes_copy_in_order(float *to, const float *from, uint32_t order) {
+    uint8x16x2_t bytes = {
+        {vreinterpretq_u8_f32(vld1q_f32(from)), vreinterpretq_u8_f32(vld1q_f32(from + 4))}};
+    lanes_store(to, (lanes){four_in_order(bytes, order), four_in_order(bytes, order >> 16)});
+}
+
 static inline lanes add(lanes a, lanes b) {
     return (lanes){vaddq_f32(a.low, b.low), vaddq_f32(a.high, b.high)};
 }
@@ -46,6 +72,10 @@ static inline lanes multiply(lanes a, lanes b) {
 
 static inline lanes divide(lanes a, lanes b) {
     return (lanes){vdivq_f32(a.low, b.low), vdivq_f32(a.high, b.high)};
+}
+
+static inline lanes absolute(lanes a) {
+    return (lanes){vabsq_f32(a.low), vabsq_f32(a.high)};
 }
 
 static inline lanes square_root(lanes a) {
@@ -82,6 +112,10 @@ static inline lanes maximum(lanes a, lanes b) {
     return choose(is_less(b, a), a, b);
 }
 
+static inline lanes lanes_least(lanes a) {
+    return lanes_all(vminvq_f32(vminq_f32(a.low, a.high)));
+}
+
 static inline uint32_t bits_of(uint16x8_t truths) {
     static const uint16_t weights[TREE_WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(vandq_u16(truths, vld1q_u16(weights)));
@@ -95,8 +129,13 @@ typedef struct node_probe {
     int16x8_t limits[3][2];
 } node_probe;
 
-static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
-    grid_box steps = grid_box_from(grid, box);
+static inline vec3 vec3_from_lanes(lanes a) {
+    return (vec3){vgetq_lane_f32(a.low, 0), vgetq_lane_f32(a.low, 1), vgetq_lane_f32(a.low, 2)};
+}
+
+static inline node_probe node_probe_from(const tree_grid *grid, lanes lower, lanes upper) {
+    grid_box steps =
+        grid_box_from(grid, (stagedb_box){vec3_from_lanes(lower), vec3_from_lanes(upper)});
     node_probe probe;
     for (int axis = 0; axis < 3; axis++) {
         probe.limits[axis][0] = vdupq_n_s16((int16_t)-steps.bounds[axis][1]);

@@ -42,6 +42,24 @@ static inline void lanes_store(float *values, lanes a) {
     }
 }
 
+/* One vector in the first three lanes. What the others hold means nothing. */
+static inline lanes lanes_from_vec3(vec3 v) {
+    return (lanes){{v.x, v.y, v.z}};
+}
+
+/* One axis of such a vector, in every lane. */
+static inline lanes lanes_spread(lanes a, int axis) {
+    return lanes_all(a.at[axis]);
+}
+
+/* Copies eight floats. Each hexadecimal digit of `order`, from the lowest, says which
+ * comes next. */
+static inline void lanes_copy_in_order(float *to, const float *from, uint32_t order) {
+    for (size_t lane = 0; lane < TREE_WIDTH; lane++, order >>= 4) {
+        to[lane] = from[order & 7];
+    }
+}
+
 static inline lanes add(lanes a, lanes b) {
     EACH_LANE(a.at[lane] + b.at[lane]);
 }
@@ -58,6 +76,10 @@ static inline lanes divide(lanes a, lanes b) {
     EACH_LANE(a.at[lane] / b.at[lane]);
 }
 
+static inline lanes absolute(lanes a) {
+    EACH_LANE(fabsf(a.at[lane]));
+}
+
 static inline lanes square_root(lanes a) {
     EACH_LANE(sqrtf(a.at[lane]));
 }
@@ -69,6 +91,15 @@ static inline lanes minimum(lanes a, lanes b) {
 
 static inline lanes maximum(lanes a, lanes b) {
     EACH_LANE(float_max(a.at[lane], b.at[lane]));
+}
+
+/* The least lane, in every lane. None may be NaN. */
+static inline lanes lanes_least(lanes a) {
+    float least = a.at[0];
+    for (int lane = 1; lane < TREE_WIDTH; lane++) {
+        least = float_min(a.at[lane], least);
+    }
+    return lanes_all(least);
 }
 
 static inline mask is_less(lanes a, lanes b) {
@@ -101,8 +132,13 @@ typedef struct node_probe {
     int limits[3][2];
 } node_probe;
 
-static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
-    grid_box steps = grid_box_from(grid, box);
+static inline vec3 vec3_from_lanes(lanes a) {
+    return (vec3){a.at[0], a.at[1], a.at[2]};
+}
+
+static inline node_probe node_probe_from(const tree_grid *grid, lanes lower, lanes upper) {
+    grid_box steps =
+        grid_box_from(grid, (stagedb_box){vec3_from_lanes(lower), vec3_from_lanes(upper)});
     node_probe probe;
     for (int axis = 0; axis < 3; axis++) {
         probe.limits[axis][0] = -steps.bounds[axis][1];

@@ -32,6 +32,30 @@ static inline void lanes_store(float *values, lanes a) {
     _mm_storeu_ps(values + 4, a.high);
 }
 
+static inline lanes lanes_from_vec3(vec3 v) {
+    __m128 vector = _mm_setr_ps(v.x, v.y, v.z, 0);
+    return (lanes){vector, vector};
+}
+
+static inline lanes lanes_spread(lanes a, int axis) {
+    __m128 spread = axis == 0   ? _mm_shuffle_ps(a.low, a.low, 0x00)
+                    : axis == 1 ? _mm_shuffle_ps(a.low, a.low, 0x55)
+                                : _mm_shuffle_ps(a.low, a.low, 0xaa);
+    return (lanes){spread, spread};
+}
+
+static inline __m128 four_in_order(const float *from, uint32_t order) {
+    __m128 first =
+        _mm_unpacklo_ps(_mm_load_ss(from + (order & 7)), _mm_load_ss(from + (order >> 4 & 7)));
+    __m128 last = _mm_unpacklo_ps(_mm_load_ss(from + (order >> 8 & 7)),
+                                  _mm_load_ss(from + (order >> 12 & 7)));
+    return _mm_movelh_ps(first, last);
+}
+
+static inline void lanes_copy_in_order(float *to, const float *from, uint32_t order) {
+    lanes_store(to, (lanes){four_in_order(from, order), four_in_order(from, order >> 16)});
+}
+
 static inline lanes add(lanes a, lanes b) {
     return (lanes){_mm_add_ps(a.low, b.low), _mm_add_ps(a.high, b.high)};
 }
@@ -54,6 +78,18 @@ static inline lanes minimum(lanes a, lanes b) {
 
 static inline lanes maximum(lanes a, lanes b) {
     return (lanes){_mm_max_ps(a.low, b.low), _mm_max_ps(a.high, b.high)};
+}
+
+static inline lanes absolute(lanes a) {
+    const __m128 sign = _mm_set1_ps(-0.0F);
+    return (lanes){_mm_andnot_ps(sign, a.low), _mm_andnot_ps(sign, a.high)};
+}
+
+static inline lanes lanes_least(lanes a) {
+    __m128 least = _mm_min_ps(a.low, a.high);
+    least = _mm_min_ps(least, _mm_shuffle_ps(least, least, 0x4e));
+    least = _mm_min_ps(least, _mm_shuffle_ps(least, least, 0xb1));
+    return (lanes){least, least};
 }
 
 static inline lanes square_root(lanes a) {
@@ -90,8 +126,15 @@ typedef struct node_probe {
     __m128i limits[3][2];
 } node_probe;
 
-static inline node_probe node_probe_from(const tree_grid *grid, stagedb_box box) {
-    grid_box steps = grid_box_from(grid, box);
+static inline vec3 vec3_from_lanes(lanes a) {
+    float at[4];
+    _mm_storeu_ps(at, a.low);
+    return (vec3){at[0], at[1], at[2]};
+}
+
+static inline node_probe node_probe_from(const tree_grid *grid, lanes lower, lanes upper) {
+    grid_box steps =
+        grid_box_from(grid, (stagedb_box){vec3_from_lanes(lower), vec3_from_lanes(upper)});
     node_probe probe;
     for (int axis = 0; axis < 3; axis++) {
         probe.limits[axis][0] = _mm_set1_epi16((int16_t)-steps.bounds[axis][1]);

@@ -119,4 +119,4 @@ float segment(void *built, const probe *asked) {
 } // namespace
 
 const contender bullet_contender = {
-    build, destroy, {overlap, sweep, segment, segment, capsule_overlap, capsule_sweep}};
+    build, destroy, {overlap, sweep, segment, segment, capsule_overlap, capsule_sweep}, {}};

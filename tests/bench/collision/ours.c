@@ -70,5 +70,22 @@ static float capsule_sweep(void *pose, const probe *asked) {
                : MISSED;
 }
 
+static void in_one_call(void *pose, const probe *asked, float *answers) {
+    stagedb_ray rays[BATCH_SIZE];
+    bool has_hit[BATCH_SIZE];
+    stagedb_hit hits[BATCH_SIZE];
+    for (int index = 0; index < BATCH_SIZE; index++) {
+        vec3 from = asked[index].from;
+        rays[index] = (stagedb_ray){from, vec3_subtract(asked[index].to, from), 1};
+    }
+    stagedb_cast_rays(pose, rays, BATCH_SIZE, NULL, has_hit, hits);
+    for (int index = 0; index < BATCH_SIZE; index++) {
+        answers[index] = has_hit[index] ? hits[index].fraction : MISSED;
+    }
+}
+
 const contender stagedb_contender = {
-    build, destroy, {overlap, sweep, segment, segment, capsule_overlap, capsule_sweep}};
+    build,
+    destroy,
+    {overlap, sweep, segment, segment, capsule_overlap, capsule_sweep},
+    {in_one_call}};

@@ -5,7 +5,8 @@
 
 #define SQUARED_RADIUS (BALL_RADIUS * BALL_RADIUS)
 
-/* The tests of the edges are strict, unlike the book's, which divide by an edge of no length. */
+/* The tests of the edges are strict, unlike the book's, which divide by an edge of no length.
+ * Over the face it goes by the normal, since the book's weights are metres off on a long rail. */
 static vec3 closest_point(vec3 a, vec3 b, vec3 c, vec3 point) {
     vec3 ab = vec3_subtract(b, a);
     vec3 ac = vec3_subtract(c, a);
@@ -36,8 +37,9 @@ static vec3 closest_point(vec3 a, vec3 b, vec3 c, vec3 point) {
     if (weight_a <= 0 && b_on_ac >= b_on_ab && c_on_ab >= c_on_ac) {
         return vec3_lerp(b, c, (b_on_ac - b_on_ab) / (b_on_ac - b_on_ab + c_on_ab - c_on_ac));
     }
-    float share = 1 / (weight_a + weight_b + weight_c);
-    return vec3_add_scaled(vec3_add_scaled(a, ab, weight_b * share), ac, weight_c * share);
+    vec3 normal = vec3_cross(ab, ac);
+    float height = vec3_dot(normal, vec3_subtract(point, a)) / vec3_dot(normal, normal);
+    return vec3_add_scaled(point, normal, -height);
 }
 
 bool ball_touches(const vec3 corners[3], vec3 center) {

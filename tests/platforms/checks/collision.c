@@ -8,6 +8,7 @@
 
 enum {
     TRIALS = 400,
+    RAY_COUNT = 20,
     CAPACITY = 64, /* too small for some lists, on purpose */
 };
 
@@ -38,6 +39,28 @@ static uint64_t hash_hits(const stagedb_pose *pose, const stagedb_step_shape *sh
     hash = hash_hit(stagedb_cast_sphere(pose, from, shape->to, shape->radius, filter, &hit), &hit,
                     hash);
     return hash_hit(stagedb_closest_point(pose, from, INFINITY, filter, &hit), &hit, hash);
+}
+
+/* How many of a fan's rays, and of some others, get another answer in one call than alone. */
+static uint64_t count_disagreements(const stagedb_pose *pose, const stagedb_step_shape *shape,
+                                    const stagedb_filter *filter) {
+    stagedb_ray rays[RAY_COUNT];
+    random_source random = {2};
+    for (int index = 0; index < RAY_COUNT; index++) {
+        vec3 origin = index < RAY_COUNT / 2 ? shape->from : near(shape->from, 1, &random);
+        rays[index] =
+            (stagedb_ray){origin, vec3_subtract(near(shape->to, 0.03F, &random), origin), INFINITY};
+    }
+    bool has_hit[RAY_COUNT];
+    stagedb_hit hits[RAY_COUNT], alone;
+    stagedb_cast_rays(pose, rays, RAY_COUNT, filter, has_hit, hits);
+    uint64_t count = 0;
+    for (int index = 0; index < RAY_COUNT; index++) {
+        bool found =
+            stagedb_cast_ray(pose, rays[index].origin, rays[index].direction, filter, &alone);
+        count += hash_hit(found, &alone, 0) != hash_hit(has_hit[index], &hits[index], 0);
+    }
+    return count;
 }
 
 static uint64_t hash_list(size_t count, const void *items, size_t item_size, uint64_t hash) {
@@ -106,6 +129,7 @@ static uint64_t hash_trial(const stagedb_pose *pose, int trial, random_source *r
     for (size_t index = 0; index < sizeof half_axes / sizeof *half_axes; index++) {
         hash = hash_capsule(pose, &shape, half_axes[index], &filter, hash);
     }
+    hash += count_disagreements(pose, &shape, &filter);
     return hash_lists(pose, &shape, &filter,
                       hash_hits(pose, &shape, &filter, hash + triangle.exposed_edges));
 }

@@ -1,0 +1,54 @@
+/* Many rays in one call: fans where there are some, and the rest woven. */
+#ifndef RUNTIME_COLLISION_KERNELS_RAYS_H
+#define RUNTIME_COLLISION_KERNELS_RAYS_H
+
+#include "runtime/collision/kernels/fan.h"
+#include "runtime/collision/kernels/weave.h"
+
+enum {
+    SMALLEST_FAN = 8,
+};
+
+#define SQUARED_COSINE_OF_10_DEGREES 0.97F
+
+static inline bool run_together(const stagedb_ray pair[2]) {
+    vec3 a = pair[0].direction;
+    vec3 b = pair[1].direction;
+    float along = vec3_dot(a, b);
+    return along * fabsf(along) > SQUARED_COSINE_OF_10_DEGREES * vec3_dot(a, a) * vec3_dot(b, b);
+}
+
+/* How many rays, up to a fan's, start where the first does. */
+static inline size_t same_origin_count(const stagedb_ray *rays, size_t count) {
+    size_t most = count < FAN_SIZE ? count : FAN_SIZE;
+    size_t size = 1;
+    while (size < most && vec3_equal(rays[size].origin, rays[0].origin)) {
+        size++;
+    }
+    return size;
+}
+
+/* A guess from two pairs of neighbours, which can only cost time. */
+static inline bool is_fan(const stagedb_ray *rays, size_t count) {
+    return count >= SMALLEST_FAN && run_together(rays) && run_together(&rays[count / 2]);
+}
+
+static size_t cast_rays(const collision_world *world, const stagedb_ray *rays, size_t count,
+                        const stagedb_filter *filter, bool *has_hit, stagedb_hit *hits) {
+    volley all = {search_for(world, filter), rays, has_hit, hits, 0};
+    size_t done = 0;
+    for (size_t first = 0, size = 0; first < count; first += size) {
+        size = same_origin_count(&rays[first], count - first);
+        if (is_fan(&rays[first], size)) {
+            if (done < first) {
+                cast_woven(&all, done, first);
+            }
+            cast_fan(&all, first, size);
+            done = first + size;
+        }
+    }
+    cast_woven(&all, done, count);
+    return all.hit_count;
+}
+
+#endif
