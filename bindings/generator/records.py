@@ -19,7 +19,8 @@ NOTICE = "Made from include/stagedb/ by bindings/generator. Do not edit."
 NAMES = {"cursor": "ChangeCursor", "error": "Failure", "event": "BallEvent", "input": "BallInput",
          "quaternion": "Quat"} | {
     name: "Stage" + name.title() for name in (
-        "action", "key", "material", "mesh", "motion", "object", "plane", "script", "transform")}
+        "action", "key", "material", "mesh", "motion", "object", "plane", "ray", "script",
+        "transform")}
 
 # The classes that are written by hand take these as arguments of their own.
 INNER = {f"stagedb_{name}" for name in ("allocator", "catalog_options", "interest_options",

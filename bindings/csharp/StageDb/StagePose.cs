@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.InteropServices;
 
 namespace StageDb
 {
@@ -95,6 +96,24 @@ namespace StageDb
             stagedb_filter only = ToRaw(filter);
             Hit hit;
             return Answer(Raw.stagedb_cast_ray(pose, origin, direction, &only, &hit), &hit);
+        }
+
+        /// <summary>Returns how many hit. hasHit gets a value for each ray. So does hits, for those
+        /// that hit, unless it is empty, which is faster.</summary>
+        public int CastRays(ReadOnlySpan<StageRay> rays, Span<bool> hasHit, Span<Hit> hits = default, Filter? filter = null)
+        {
+            if (hasHit.Length < rays.Length || (!hits.IsEmpty && hits.Length < rays.Length))
+            {
+                throw new ArgumentException("There must be room for an answer to each ray.");
+            }
+            using Lease pose = Use();
+            stagedb_filter only = ToRaw(filter);
+            fixed (StageRay* given = &MemoryMarshal.GetReference(rays))
+            fixed (bool* flags = hasHit)
+            fixed (Hit* answers = hits)
+            {
+                return (int)Raw.stagedb_cast_rays(pose, given, (nuint)rays.Length, &only, (byte*)flags, answers);
+            }
         }
 
         public Hit? CastSphere(Vec3 from, Vec3 to, float radius, Filter? filter = null)

@@ -142,6 +142,21 @@ namespace StageDbTests
             Check.Near(pose.TriangleClosestToAxis(found[0], above, up).Distance, 2);
         }
 
+        public static void ManyRaysAnswerAsEachDoes()
+        {
+            using var pose = new StagePose(Open());
+            Vec3 above = new Vec3(-5, 1, 3), down = new Vec3(0, 0, -1);
+            StageRay[] rays = { new StageRay(above, down, 2), new StageRay(above, down, float.PositiveInfinity) };
+            var hasHit = new bool[2];
+            var hits = new Hit[2];
+            Check.Equal(pose.CastRays(rays, hasHit, hits), 1);
+            Check.Equal((hasHit[0], hasHit[1], hits[1]), (false, true, pose.CastRay(above, down)!.Value));
+            Check.Equal(pose.CastRays(rays, hasHit), 1);
+            Check.Equal(pose.CastRays(rays, hasHit, filter: new Filter { Ignored = hits[1].Object }), 0);
+            Check.Throws<ArgumentException>(() => pose.CastRays(rays, new bool[1]));
+            Check.Throws<ArgumentException>(() => pose.CastRays(rays, hasHit, new Hit[1]));
+        }
+
         public static void PosesChange()
         {
             using var pose = new StagePose(Open());

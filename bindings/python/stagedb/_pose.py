@@ -2,13 +2,13 @@
 
 import ctypes
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from . import _convert, _raw
 from ._convert import write_vec3
 from ._errors import call
-from ._records import Filter, Hit, StageTransform, Triangle, TriangleId
+from ._records import Filter, Hit, StageRay, StageTransform, Triangle, TriangleId
 from ._resource import Resource
 from ._stage import Stage
 
@@ -93,6 +93,16 @@ class Pose(Resource):
     def cast_ray(self, origin: Point, direction: Point, filter: Filter | None = None) -> Hit | None:
         return self._hit(_raw.stagedb_cast_ray, write_vec3(origin), write_vec3(direction),
                          _filter(filter))
+
+    def cast_rays(self, rays: Iterable[StageRay], filter: Filter | None = None) -> list[Hit | None]:
+        """An answer for each ray, from one call of the library."""
+        given = [_convert.write_ray(ray) for ray in rays]
+        count, only = len(given), _filter(filter)
+        has_hit, hits = (ctypes.c_bool * count)(), (_raw.stagedb_hit * count)()
+        with self._turn() as pose:
+            _raw.stagedb_cast_rays(pose, (_raw.stagedb_ray * count)(*given), count, only, has_hit,
+                                   hits)
+        return [_convert.read_hit(hit) if found else None for found, hit in zip(has_hit, hits)]
 
     def cast_sphere(self, start: Point, end: Point, radius: float,
                     filter: Filter | None = None) -> Hit | None:

@@ -3,6 +3,7 @@
 import copy
 import gc
 import itertools
+import math
 import pickle
 import shutil
 import tempfile
@@ -130,6 +131,17 @@ class Stages(unittest.TestCase):
         self.assertAlmostEqual(pose.triangle_closest_point(id, above).distance, 3, 3)
         self.assertIn(stage.find_object("Coin"), pose.box_objects(
             ((4, 0, 1), (4, 0, 1)), Filter(flags=stagedb.FilterFlag.SENSORS)))
+
+    def test_many_rays_answer_as_each_does(self):
+        stage = yard()
+        pose, down = Pose(stage), (0, 0, -1)
+        rays = [stagedb.StageRay((x, 1, 3), down, math.inf) for x in range(-30, 30)]
+        hits = pose.cast_rays(iter(rays))
+        self.assertEqual(hits, [pose.cast_ray(ray.origin, down) for ray in rays])
+        self.assertEqual({hit is None for hit in hits}, {False, True})
+        self.assertEqual(pose.cast_rays([stagedb.StageRay((-5, 1, 3), down, 2)]), [None])
+        self.assertEqual(pose.cast_rays(rays[25:26], Filter(ignored=hits[25].object)), [None])
+        self.assertEqual(pose.cast_rays([]), [])
 
     def test_capsules(self):
         pose, above, up = Pose(yard()), (-5, 1, 3), (0, 0, 1)
