@@ -14,7 +14,7 @@ typedef struct float_mode {
 
 /* Three sums tell the mode, in a small part of the time that reading it takes. */
 static inline void float_mode_enter(float_mode *mode) {
-    static const volatile double least = DBL_TRUE_MIN;
+    const volatile double least = DBL_TRUE_MIN;
     mode->is_changed = least + least == 0 || 1 + least != 1 || 1 - least != 1;
     if (mode->is_changed) {
         fegetenv(&mode->callers);
