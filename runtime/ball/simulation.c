@@ -68,6 +68,7 @@ static stagedb_simulation *simulation_start(stagedb_pose *pose,
         .options = *options,
         .pose = pose,
         .frame = frame_describe(pose->stage->info.frame),
+        .step_seconds = 1.0 / options->rate,
         .physics = versions[options->physics_version - 1],
         .sensors = allocator_allocate(allocator, count, 2 * sizeof(uint32_t)),
     };

@@ -60,7 +60,7 @@ static stagedb_outcome outcome_of(const ball_step *step) {
 
 static void finish_step(const ball_step *step) {
     stagedb_ball *ball = step->ball;
-    double seconds = 1.0 / ball->simulation->options.rate;
+    double seconds = ball->simulation->step_seconds;
     double highest_speed = HIGHEST_SPEED * ball->simulation->frame->units_per_metre;
     ball->velocity = triple_limit(ball->velocity, highest_speed);
     ball->steps_adrift = is_adrift(ball) ? ball->steps_adrift + 1 : 0;

@@ -115,7 +115,8 @@ typedef struct collision_path {
     void (*box_objects)(list_query *query);
     void (*visit_near)(near_query *query);
     /* Every member of a tree over objects that meets the box, and maybe others nearby. */
-    void (*visit_members)(const tree *objects, stagedb_box box, member_visitor *visit, void *user);
+    void (*visit_members)(const tree *objects, const stagedb_box *box, member_visitor *visit,
+                          void *user);
 } collision_path;
 
 extern const collision_path collision_path_avx2, collision_path_sse2, collision_path_neon,

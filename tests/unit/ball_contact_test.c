@@ -301,7 +301,7 @@ START_TEST(meets_only_what_is_there_and_on_its_layers) {
 END_TEST
 
 /* These two pay no heed to where the ball is, and go backwards. */
-static void visit_every_member(const tree *objects, stagedb_box box, member_visitor *visit,
+static void visit_every_member(const tree *objects, const stagedb_box *box, member_visitor *visit,
                                void *user) {
     (void)box;
     const object_tree *whole = (const object_tree *)objects; /* which begins with its tree */

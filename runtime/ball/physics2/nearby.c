@@ -106,7 +106,7 @@ static inline void search_scenery(hunt *quest) {
     const scenery *set = quest->around->step->simulation->scenery;
     quest->box = box_along(quest->from, quest->to, quest->radius);
     if (set->ranges.tree.root != CHILD_NONE) {
-        set->path->visit_members(&set->ranges.tree, quest->box, visit_range, quest);
+        set->path->visit_members(&set->ranges.tree, &quest->box, visit_range, quest);
     }
 }
 

@@ -38,6 +38,7 @@ struct stagedb_simulation {
     stagedb_simulation_options options;
     stagedb_pose *pose;
     const frame_description *frame;
+    double step_seconds;
     uint64_t fingerprint; /* is the same for those that can take each other's saves */
 
     /* A ball keeps a bit for each sensor, so they have numbers of their own, in the same order. */

@@ -5,10 +5,11 @@
 #include "runtime/collision/kernels/candidates.h"
 #include "runtime/collision/kernels/distance.h"
 
-KERNEL void visit_members(const tree *objects, stagedb_box box, member_visitor *visit, void *user) {
+KERNEL void visit_members(const tree *objects, const stagedb_box *box, member_visitor *visit,
+                          void *user) {
     walk_entry stack[STACK_SIZE];
     walk state = walk_start(objects, stack);
-    node_probe probe = box_probe_from(&objects->grid, xyz_box_from(box));
+    node_probe probe = box_probe_from(&objects->grid, xyz_box_from(*box));
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         visit(user, child_first(leaf));
     }
