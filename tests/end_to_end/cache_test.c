@@ -89,16 +89,16 @@ END_TEST
 START_TEST(a_texture_is_a_tracked_input_even_while_it_is_missing) {
     write_textured("stages/a.fbx");
     assert_contains(BUILD("1 imported"), "wood.png");
-    write_text("stages/Textures/Wood.png", "first");
+    write_text("stages/Textures/Wood.png", GREY_PIXEL "a");
     ck_assert_str_eq(BUILD("1 imported"), "");
-    write_text("stages/Textures/Wood.png", "second");
+    write_text("stages/Textures/Wood.png", GREY_PIXEL "b");
     assert_contains(SHELL("stagedb build stages"), "(imported: Textures/Wood.png changed)");
-    write_text("stages/Textures/Wood.png", "first");
+    write_text("stages/Textures/Wood.png", GREY_PIXEL "a");
     BUILD("1 reused");
 
     /* The same model beside another texture is another stage. */
     write_textured("stages/other/a.fbx");
-    write_text("stages/other/textures/wood.png", "third");
+    write_text("stages/other/textures/wood.png", GREY_PIXEL "c");
     BUILD("1 imported 1 unchanged");
 }
 END_TEST

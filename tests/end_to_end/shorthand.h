@@ -6,6 +6,9 @@
 #include "tests/support/daemon.h"
 #include "tests/support/suite.h"
 
+/* With one more byte, this is a whole picture. */
+#define GREY_PIXEL "P5 1 1 255 "
+
 #define STORE "stages/.stagedb"
 #define SHELL(command) run_ok(test_memory, "%s", command)
 #define BUILD(counts) build_expecting(test_memory, counts)

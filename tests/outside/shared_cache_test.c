@@ -55,7 +55,7 @@ static void start_server(void) {
     fbx_write_floor("stages/a.fbx", 2000, 1);
     write_text("stages/b.obj", "mtllib b.mtl\nusemtl m\nv -9 2 9\nv 9 2 9\nv 0 2 -9\nf 1 2 3\n");
     write_text("stages/b.mtl", "newmtl m\nmap_Kd t.png\n");
-    write_text("stages/t.png", "one");
+    write_text("stages/t.png", GREY_PIXEL "a");
 }
 
 static const char *build_on_new_machine(const char *counts) {
@@ -80,11 +80,11 @@ START_TEST(a_second_machine_imports_nothing) {
     SHELL("cd server/held/open/cas; for file in *; do echo \"$file  $file\"; done | sha256sum -c");
 
     /* One model has a result for each version of its texture. */
-    write_text("stages/t.png", "two");
+    write_text("stages/t.png", GREY_PIXEL "b");
     build_on_new_machine("1 imported 1 reused");
-    write_text("stages/t.png", "one");
+    write_text("stages/t.png", GREY_PIXEL "a");
     build_on_new_machine("2 reused");
-    write_text("stages/t.png", "two");
+    write_text("stages/t.png", GREY_PIXEL "b");
     build_on_new_machine("2 reused");
 
     const char *requests = SHELL("cat server/access.log");
