@@ -77,7 +77,7 @@ stagedb_status file_read_hashed(arena *memory, const char *path, buffer *content
     return status;
 }
 
-bool text_take_mark(arena *memory, buffer *contents) {
+bool file_take_mark(arena *memory, buffer *contents) {
     char *next = contents->bytes;
     if (!text_starts_with(next, "\xff\xfe") && !text_starts_with(next, "\xfe\xff")) {
         size_t skipped = text_starts_with(next, "\xef\xbb\xbf") ? 3 : 0;

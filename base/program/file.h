@@ -10,6 +10,10 @@
 stagedb_status file_read(arena *memory, const char *path, size_t limit, buffer *contents,
                          stagedb_error *error);
 
+/* Takes a byte order mark off a file's bytes, and turns what that marks as UTF-16 into UTF-8. A NUL
+ * must follow them. False, with the text up to there, where the UTF-16 is broken. */
+bool file_take_mark(arena *memory, buffer *contents);
+
 /* False sets errno. */
 bool descriptor_write_all(int descriptor, const void *bytes, size_t size);
 

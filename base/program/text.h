@@ -51,10 +51,6 @@ bool code_point_steers_display(uint32_t code_point);
 /* Reads one code point and gives its length in bytes, or 0 where the bytes are not UTF-8. */
 size_t text_decode(const char *text, uint32_t *code_point);
 
-/* Takes a byte order mark off a file's bytes, and turns what that marks as UTF-16 into UTF-8. A NUL
- * must follow them. False, with the text up to there, where the UTF-16 is broken. */
-bool text_take_mark(arena *memory, buffer *contents);
-
 /* Valid UTF-8: each stray byte becomes U+FFFD. */
 char *text_repair(arena *memory, const char *text);
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/program/file.h"
+
 enum {
     LONGEST_EXCERPT = 80,
     DOS_END_OF_FILE = 0x1a,
@@ -103,7 +105,7 @@ const char *reader_take_text(config_reader *reader, const void *bytes, size_t si
     }
     buffer text = {.bytes = arena_copy(reader->memory, size > 0 ? bytes : "", size), .size = size};
     /* libyaml would read UTF-16 too, but Jansson and the hints about a line need UTF-8. */
-    if (!text_take_mark(reader->memory, &text)) {
+    if (!file_take_mark(reader->memory, &text)) {
         reader_refuse_encoding(reader, position_of_offset(text.bytes, text.size));
         return NULL;
     }

@@ -1,6 +1,8 @@
 /* The table of formats. */
 #include "importer/formats/model.h"
 
+#include "base/program/file.h"
+
 /* The first that knows a file reads it, so those with the surest marks come first. */
 static const model_reader *const readers[] = {&blend_reader, &stl_reader,     &three_ds_reader,
                                               &ply_reader,   &collada_reader, &gltf_reader,
@@ -25,7 +27,7 @@ static bool refuse_other_file(const model *owner, const buffer *contents) {
 
 bool model_read(model *result, const buffer *contents) {
     buffer rest = *contents;
-    if (!text_take_mark(result->memory, &rest)) {
+    if (!file_take_mark(result->memory, &rest)) {
         rest = *contents; /* it only starts like UTF-16 */
     }
     result->to_godot = affine_identity();

@@ -1,6 +1,7 @@
 /* The config's `script`, as text that does not depend on the editor that saved it. */
 #include <string.h>
 
+#include "base/program/file.h"
 #include "importer/inputs.h"
 #include "importer/steps/steps.h"
 #include "script/sandbox/sandbox.h"
@@ -34,7 +35,7 @@ static const char *take_text(arena *memory, buffer *text) {
     if (text_starts_with(text->bytes, LUA_SIGNATURE)) {
         return "is compiled; name its source";
     }
-    bool is_text = text_take_mark(memory, text) && strlen(text->bytes) == text->size &&
+    bool is_text = file_take_mark(memory, text) && strlen(text->bytes) == text->size &&
                    text_equal(text_repair(memory, text->bytes), text->bytes);
     return is_text ? NULL : "is not text in the UTF-8 encoding; save it as UTF-8";
 }

@@ -4,6 +4,7 @@
 
 #include <strings.h>
 
+#include "base/program/file.h"
 #include "importer/formats/assimp/statements.h"
 
 typedef struct mtl_file {
@@ -209,7 +210,7 @@ static bool add_file(mtl_library *library, const char *path) {
         mtl_file file = {library, .folder = arena_copy(library->memory, path,
                                                        (size_t)(written_name(path) - path))};
         buffer text = found->contents;
-        text_take_mark(library->memory, &text);
+        file_take_mark(library->memory, &text);
         statement read = {library->memory, .next = text.bytes};
         while (statement_next(&read)) {
             copy_statement(&file, &read);
