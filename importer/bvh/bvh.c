@@ -16,7 +16,7 @@ enum {
 typedef struct builder {
     canonical_mesh mesh;
     const uint8_t *exposed_edges;
-    primitive *primitives; /* which end up in the order of the slots */
+    uint32_t *ids; /* by slot */
     tree_node *nodes;
     uint32_t node_count;
     uint32_t *leaves;
@@ -55,6 +55,9 @@ static uint32_t add_leaf(builder *build, const span *triangles) {
     build->leaves_of_size[31 - __builtin_clz((uint32_t)grid_box_longest_side(&triangles->box))]++;
     uint32_t leaf = child_from_leaf(triangles->first, triangles->count);
     build->leaves[build->leaf_count++] = leaf;
+    for (uint32_t lane = 0; lane < triangles->count; lane++) {
+        build->ids[triangles->first + lane] = triangles->items[lane].named.id;
+    }
     return leaf;
 }
 
@@ -72,16 +75,14 @@ static span *part_to_split(span *parts, uint32_t count, bool by_count) {
     return chosen;
 }
 
-static uint32_t split_into_parts(builder *build, span parts[TREE_WIDTH], bool by_count) {
+static uint32_t split_into_parts(span parts[TREE_WIDTH], bool by_count) {
     uint32_t count = 1;
     for (; count < TREE_WIDTH; count++) {
         span *part = part_to_split(parts, count, by_count);
         if (part == NULL) {
             break;
         }
-        uint32_t below = by_count ? part->count / 2 : split_by_area(build->primitives, part);
-        parts[count] = span_of(build->primitives, part->first + below, part->count - below);
-        *part = span_of(build->primitives, part->first, below);
+        parts[count] = by_count ? split_in_half(part) : split_by_area(part);
     }
     return count;
 }
@@ -96,8 +97,9 @@ static void fill_child(builder *build, uint32_t child, const span *triangles, in
     if (child_is_leaf(child)) {
         return;
     }
-    span parts[TREE_WIDTH] = {*triangles};
-    uint32_t part_count = split_into_parts(build, parts, depth >= EVEN_SPLIT_DEPTH);
+    span parts[TREE_WIDTH];
+    parts[0] = *triangles;
+    uint32_t part_count = split_into_parts(parts, depth >= EVEN_SPLIT_DEPTH);
     tree_node *node = &build->nodes[child_node(child)];
     node_clear(node);
     for (uint32_t lane = 0; lane < part_count; lane++) {
@@ -123,9 +125,8 @@ static float typical_leaf_size(const builder *build, const tree_grid *grid) {
 static void prefetch_after(const builder *build, size_t slot) {
     const canonical_mesh *mesh = &build->mesh;
     if (slot + LOOK_AHEAD < mesh->triangle_count) {
-        __builtin_prefetch(&mesh->triangles[build->primitives[slot + LOOK_AHEAD].named.id]);
-        const uint32_t *corners =
-            mesh->triangles[build->primitives[slot + LOOK_AHEAD / 2].named.id].corners;
+        __builtin_prefetch(&mesh->triangles[build->ids[slot + LOOK_AHEAD]]);
+        const uint32_t *corners = mesh->triangles[build->ids[slot + LOOK_AHEAD / 2]].corners;
         __builtin_prefetch(&mesh->points[corners[0]]);
         __builtin_prefetch(&mesh->points[corners[1]]);
         __builtin_prefetch(&mesh->points[corners[2]]);
@@ -141,7 +142,7 @@ static void write_leaf(const builder *build, uint32_t leaf, char *block,
     uint32_t *locations = (uint32_t *)(block + layout->locations);
     for (uint32_t lane = 0; lane < count; lane++) {
         prefetch_after(build, first + lane);
-        uint32_t id = build->primitives[first + lane].named.id;
+        uint32_t id = build->ids[first + lane];
         const canonical_triangle *triangle = &build->mesh.triangles[id];
         for (size_t corner = 0; corner < 3; corner++) {
             vec3 point = build->mesh.points[triangle->corners[corner]];
@@ -159,6 +160,8 @@ static bvh_block write_block(arena *memory, const builder *build, const collider
     collider_layout layout = collider_layout_for(header->triangle_count, header->node_count);
     char *block = LARGE_ARRAY(memory, char, layout.size + COLLIDER_ALIGNMENT);
     block += -(uintptr_t)block % COLLIDER_ALIGNMENT;
+    size_t end = layout.locations + header->triangle_count * sizeof(uint32_t);
+    memset(block + end, 0, layout.size - end);
     memcpy(block, header, sizeof *header);
     memcpy(block + layout.nodes, build->nodes, header->node_count * sizeof(tree_node));
     for (uint32_t leaf = 0; leaf < build->leaf_count; leaf++) {
@@ -174,13 +177,14 @@ bvh_block bvh_build(arena *memory, const scene_mesh *mesh) {
     build.exposed_edges = edges_find_exposed(&scratch, &build.mesh);
     /* A node is full, or has only leaves and over eight triangles: hence one for seven at most. */
     build.nodes = LARGE_ARRAY(&scratch, tree_node, count / (TREE_WIDTH - 1));
+    build.ids = LARGE_ARRAY(&scratch, uint32_t, count);
     build.leaves = LARGE_ARRAY(&scratch, uint32_t, count);
 
     collider_header header = {.triangle_count = count, .bounds = bounds_of(&build.mesh)};
     if (count > 0) {
         header.grid = grid_around(header.bounds);
-        build.primitives = make_primitives(&scratch, &build.mesh, &header.grid);
-        span whole = span_of(build.primitives, 0, count);
+        span whole = span_of(make_primitives(&scratch, &build.mesh, &header.grid),
+                             LARGE_ARRAY(&scratch, primitive, count), 0, count);
         header.root = add_child(&build, &whole);
         fill_child(&build, header.root, &whole, 0);
         header.node_count = build.node_count;

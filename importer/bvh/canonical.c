@@ -7,10 +7,10 @@
 #include "importer/bvh/large_array.h"
 
 enum {
-    DIGIT_BITS = 8,
-    DIGIT_VALUES = 1 << DIGIT_BITS,
-    DIGITS_PER_WORD = 32 / DIGIT_BITS,
-    SHORT_RUN = 16, /* up to here, insertion beats qsort */
+    NARROW_DIGIT_BITS = 8,
+    WIDE_DIGIT_BITS = 11,
+    MANY_KEYS = 8192,      /* from here, a pass saved is worth more than the larger tables cost */
+    MOST_RECENT_BITS = 12, /* of a table that stays in the first level of cache */
 };
 
 #define SIGN_BIT UINT32_C(0x80000000)
@@ -18,109 +18,144 @@ enum {
 /* A position as three integers that sort as its coordinates do. */
 typedef struct point_key {
     uint32_t words[3];
-    uint32_t point; /* its number before sorting */
+    uint32_t vertex;
 } point_key;
-
-typedef struct welder {
-    point_key *keys;
-    uint32_t count;
-    uint32_t *table; /* open addressing; holds a point's number plus one */
-    size_t table_size;
-} welder;
 
 static uint32_t word_from_float(float value) {
     value += 0.0F; /* turns -0 into 0 */
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    return bits ^ (bits >= SIGN_BIT ? UINT32_MAX : SIGN_BIT);
+    return bits ^ (-(bits >> 31) | SIGN_BIT);
 }
 
 static float float_from_word(uint32_t word) {
-    uint32_t bits = word ^ (word >= SIGN_BIT ? SIGN_BIT : UINT32_MAX);
+    uint32_t bits = word ^ (((word >> 31) - 1) | SIGN_BIT);
     float value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-static point_key key_from(vec3 position, uint32_t point) {
-    return (point_key){
-        {word_from_float(position.x), word_from_float(position.y), word_from_float(position.z)},
-        point};
+static bool is_same_place(const point_key *a, const point_key *b) {
+    return ((a->words[0] ^ b->words[0]) | (a->words[1] ^ b->words[1]) |
+            (a->words[2] ^ b->words[2])) == 0;
 }
 
-static size_t home_slot(const point_key *key, size_t table_size) {
-    uint64_t hash = 0;
-    for (int word = 0; word < 3; word++) {
-        hash = (hash ^ hash >> 32 ^ key->words[word]) * UINT64_C(0x9e3779b97f4a7c15);
-    }
-    return (size_t)((hash >> 32) * table_size >> 32);
+/* The bits of a position. */
+typedef struct place {
+    uint64_t x_and_y;
+    uint32_t z;
+} place;
+
+static place place_of(const vec3 *position) {
+    place bits;
+    memcpy(&bits.x_and_y, position, sizeof bits.x_and_y);
+    memcpy(&bits.z, &position->z, sizeof bits.z);
+    return bits;
 }
 
-/* The number of the point at this position, which is a new one if there was none. */
-static uint32_t weld(welder *points, vec3 position) {
-    point_key key = key_from(position, points->count);
-    size_t slot = home_slot(&key, points->table_size);
-    for (; points->table[slot] != 0; slot = slot + 1 < points->table_size ? slot + 1 : 0) {
-        const point_key *other = &points->keys[points->table[slot] - 1];
-        if (memcmp(other->words, key.words, sizeof key.words) == 0) {
-            return other->point;
-        }
-    }
-    points->keys[points->count++] = key;
-    points->table[slot] = points->count;
-    return key.point;
+static size_t place_hash(place at, int bits) {
+    uint64_t hash = (at.x_and_y ^ at.x_and_y >> 29) * UINT64_C(0x9e3779b97f4a7c15) +
+                    at.z * UINT64_C(0xc2b2ae3d27d4eb4f);
+    return (size_t)(hash >> (64 - bits));
 }
 
-/* Gives each vertex's point, or STAGEDB_NONE for a vertex that no triangle uses. */
-static uint32_t *weld_vertices(arena *scratch, const scene_mesh *mesh, welder *points) {
-    uint32_t *point_of = LARGE_ARRAY(scratch, uint32_t, mesh->vertex_count);
-    memset(point_of, 0xff, mesh->vertex_count * sizeof *point_of);
+static uint32_t lowest_used_vertex(const scene_mesh *mesh) {
+    uint32_t lowest = UINT32_MAX;
     for (size_t corner = 0; corner < (size_t)mesh->triangle_count * 3; corner++) {
-        point_of[mesh->indices[corner]] = 0;
+        lowest = mesh->indices[corner] < lowest ? mesh->indices[corner] : lowest;
     }
-    points->keys = LARGE_ARRAY(scratch, point_key, mesh->vertex_count);
-    points->table_size = (size_t)mesh->vertex_count * 3;
-    points->table = LARGE_ARRAY(scratch, uint32_t, points->table_size);
+    return lowest;
+}
+
+static void fill(uint32_t *items, size_t count, uint32_t value) {
+    for (size_t index = 0; index < count; index++) {
+        items[index] = value;
+    }
+}
+
+/* For each vertex, one in the same place that is its own twin. One that no triangle uses goes with
+ * the first that any does, which is sure to be its own.
+ *
+ * Twins are seldom far apart in a file, so a small table of the latest finds most of them, without
+ * a branch. Sorting brings the rest together. */
+static uint32_t *find_twins(arena *scratch, const scene_mesh *mesh) {
+    uint32_t *twins = LARGE_ARRAY(scratch, uint32_t, mesh->vertex_count);
+    uint32_t first = lowest_used_vertex(mesh);
+    fill(twins, mesh->vertex_count, first);
+    for (size_t corner = 0; corner < (size_t)mesh->triangle_count * 3; corner++) {
+        twins[mesh->indices[corner]] = mesh->indices[corner];
+    }
+    int bits = 1;
+    while (bits < MOST_RECENT_BITS && 1U << bits < mesh->vertex_count) {
+        bits++;
+    }
+    uint32_t recent[1 << MOST_RECENT_BITS];
+    fill(recent, (size_t)1 << bits, first);
+    for (uint32_t vertex = 0, count = mesh->vertex_count; vertex < count; vertex++) {
+        uint32_t used = twins[vertex];
+        place at = place_of(&mesh->positions[used]);
+        uint32_t *slot = &recent[place_hash(at, bits)];
+        place other = place_of(&mesh->positions[*slot]);
+        twins[vertex] =
+            either_of(((at.x_and_y ^ other.x_and_y) | (at.z ^ other.z)) == 0, *slot, used);
+        *slot = twins[vertex];
+    }
+    return twins;
+}
+
+typedef struct key_list {
+    point_key *keys, *spare;
+    uint32_t count;
+} key_list;
+
+/* Of the vertices that are their own twins. `room` holds a number for each vertex. */
+static key_list make_keys(arena *scratch, const scene_mesh *mesh, const uint32_t *twins,
+                          uint32_t *room) {
+    uint32_t count = 0;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        if (mesh->vertex_count - vertex > LOOK_AHEAD) {
-            point_key later = key_from(mesh->positions[vertex + LOOK_AHEAD], 0);
-            __builtin_prefetch(&points->table[home_slot(&later, points->table_size)]);
-        }
-        if (point_of[vertex] != STAGEDB_NONE) {
-            point_of[vertex] = weld(points, mesh->positions[vertex]);
-        }
+        room[count] = vertex;
+        count += twins[vertex] == vertex;
     }
-    return point_of;
-}
-
-/* Turns counts into the places where each value's run begins. */
-static void counts_to_starts(uint32_t *counts, size_t value_count) {
-    uint32_t start = 0;
-    for (size_t value = 0; value < value_count; value++) {
-        uint32_t count = counts[value];
-        counts[value] = start;
-        start += count;
-    }
-}
-
-static uint32_t digit_of(uint32_t word, int digit) {
-    return word >> (digit * DIGIT_BITS) & (DIGIT_VALUES - 1);
-}
-
-/* A stable radix sort by one word. Its even number of passes leaves the result in `keys`. */
-static void sort_by_word(point_key *keys, point_key *spare, uint32_t count, int word) {
-    uint32_t starts[DIGITS_PER_WORD][DIGIT_VALUES] = {{0}};
+    point_key *keys = LARGE_ARRAY(scratch, point_key, count);
     for (uint32_t index = 0; index < count; index++) {
-        for (int digit = 0; digit < DIGITS_PER_WORD; digit++) {
-            starts[digit][digit_of(keys[index].words[word], digit)]++;
+        vec3 at = mesh->positions[room[index]];
+        keys[index] = (point_key){
+            {word_from_float(at.x), word_from_float(at.y), word_from_float(at.z)}, room[index]};
+    }
+    return (key_list){keys, LARGE_ARRAY(scratch, point_key, count), count};
+}
+
+/* A stable radix sort by one word. */
+static inline void sort_by_word(key_list *list, int word, int bits) {
+    const int digit_count = (32 + bits - 1) / bits;
+    const uint32_t last = (1U << bits) - 1;
+    const uint32_t count = list->count;
+    uint32_t starts[(32 / WIDE_DIGIT_BITS + 1) << WIDE_DIGIT_BITS];
+    memset(starts, 0, (size_t)digit_count * sizeof *starts << bits);
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t value = list->keys[index].words[word];
+#pragma GCC unroll 4
+        for (int digit = 0; digit < digit_count; digit++) {
+            starts[((uint32_t)digit << bits) + (value >> digit * bits & last)]++;
         }
     }
-    for (int digit = 0; digit < DIGITS_PER_WORD; digit++) {
-        const point_key *from = digit % 2 == 0 ? keys : spare;
-        point_key *to = digit % 2 == 0 ? spare : keys;
-        counts_to_starts(starts[digit], DIGIT_VALUES);
+    for (int digit = 0; digit < digit_count; digit++) {
+        uint32_t *places = &starts[digit << bits];
+        point_key *from = list->keys, *to = list->spare;
+        counts_to_starts(places, last + 1);
         for (uint32_t index = 0; index < count; index++) {
-            to[starts[digit][digit_of(from[index].words[word], digit)]++] = from[index];
+            to[places[from[index].words[word] >> digit * bits & last]++] = from[index];
+        }
+        *list = (key_list){to, from, count};
+    }
+}
+
+__attribute__((flatten)) static void sort_keys(key_list *list) {
+    for (int word = 2; word >= 0; word--) {
+        if (list->count < MANY_KEYS) {
+            sort_by_word(list, word, NARROW_DIGIT_BITS);
+        } else {
+            sort_by_word(list, word, WIDE_DIGIT_BITS);
         }
     }
 }
@@ -128,25 +163,24 @@ static void sort_by_word(point_key *keys, point_key *spare, uint32_t count, int 
 /* Fills in the mesh's points, and gives each vertex's place among them. */
 static uint32_t *rank_vertices(arena *memory, arena *scratch, const scene_mesh *mesh,
                                canonical_mesh *result) {
-    welder points = {0};
-    uint32_t *point_of = weld_vertices(scratch, mesh, &points);
-    point_key *spare = LARGE_ARRAY(scratch, point_key, points.count);
-    for (int word = 2; word >= 0; word--) {
-        sort_by_word(points.keys, spare, points.count, word);
-    }
-    result->point_count = points.count;
-    result->points = LARGE_ARRAY(memory, vec3, points.count);
-    uint32_t *rank_of = points.table; /* which has done its work, and is large enough */
-    for (uint32_t rank = 0; rank < points.count; rank++) {
-        const uint32_t *words = points.keys[rank].words;
+    uint32_t *twins = find_twins(scratch, mesh);
+    uint32_t *rank_of = LARGE_ARRAY(scratch, uint32_t, mesh->vertex_count);
+    key_list list = make_keys(scratch, mesh, twins, rank_of);
+    sort_keys(&list);
+    result->points = LARGE_ARRAY(memory, vec3, list.count);
+    uint32_t rank = 0;
+    for (const point_key *key = list.keys; key < list.keys + list.count; key++) {
+        rank += key > list.keys && !is_same_place(key, key - 1);
         result->points[rank] =
-            (vec3){float_from_word(words[0]), float_from_word(words[1]), float_from_word(words[2])};
-        rank_of[points.keys[rank].point] = rank;
+            (vec3){float_from_word(key->words[0]), float_from_word(key->words[1]),
+                   float_from_word(key->words[2])};
+        rank_of[key->vertex] = rank;
     }
+    result->point_count = rank + 1;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        point_of[vertex] = point_of[vertex] == STAGEDB_NONE ? 0 : rank_of[point_of[vertex]];
+        rank_of[vertex] = rank_of[twins[vertex]];
     }
-    return point_of;
+    return rank_of;
 }
 
 static uint64_t pair(uint32_t high, uint32_t low) {
@@ -168,50 +202,53 @@ static canonical_triangle turned_triangle(const scene_mesh *mesh, const uint32_t
     return (canonical_triangle){{first, second, a + b + c - first - second}, material};
 }
 
-/* For triangles of one first corner. The material orders only those that are otherwise the same,
- * so that it never changes which corners an id has. */
-static bool comes_before(const canonical_triangle *a, const canonical_triangle *b) {
-    uint64_t first = pair(a->corners[1], a->corners[2]);
-    uint64_t second = pair(b->corners[1], b->corners[2]);
-    return first != second ? first < second : a->material < b->material;
+static uint64_t first_edge(const canonical_triangle *triangle) {
+    return pair(triangle->corners[0], triangle->corners[1]);
 }
 
-static int compare_triangles(const void *a, const void *b) {
-    return comes_before(b, a) - comes_before(a, b);
+/* For triangles of one first edge. The material orders only those that are otherwise the same, so
+ * that it never changes which corners an id has. */
+static int compare_rest(const void *a, const void *b) {
+    const canonical_triangle *first = a, *second = b;
+    uint64_t first_rest = pair(first->corners[2], first->material);
+    uint64_t second_rest = pair(second->corners[2], second->material);
+    return (first_rest > second_rest) - (first_rest < second_rest);
 }
 
-static void sort_run(canonical_triangle *run, uint32_t count) {
-    if (count > SHORT_RUN) {
-        qsort(run, count, sizeof *run, compare_triangles);
-        return;
-    }
-    for (uint32_t next = 1; next < count; next++) {
-        canonical_triangle moved = run[next];
-        uint32_t place = next;
-        for (; place > 0 && comes_before(&moved, &run[place - 1]); place--) {
-            run[place] = run[place - 1];
+/* Only faces that overlap, or meet three to an edge, go along an edge the same way. */
+static void sort_ties(canonical_triangle *triangles, uint32_t count) {
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && first_edge(&triangles[end]) == first_edge(&triangles[first])) {
+            end++;
         }
-        run[place] = moved;
+        if (end - first > 1) {
+            qsort(&triangles[first], end - first, sizeof *triangles, compare_rest);
+        }
     }
 }
 
-/* A counting sort by the first corner leaves runs of about two triangles. */
+/* A counting sort by the second corner, and then by the first. */
 static void sort_triangles(arena *scratch, const scene_mesh *mesh, const uint32_t *rank_of,
                            canonical_mesh *result) {
-    uint32_t *cursors = LARGE_ARRAY(scratch, uint32_t, result->point_count);
-    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        cursors[turned_triangle(mesh, rank_of, triangle).corners[0]]++;
+    uint32_t count = mesh->triangle_count;
+    canonical_triangle *buffers[2] = {result->triangles,
+                                      LARGE_ARRAY(scratch, canonical_triangle, count)};
+    uint32_t *starts[2] = {zeroed_counts(scratch, result->point_count),
+                           zeroed_counts(scratch, result->point_count)};
+    for (uint32_t index = 0; index < count; index++) {
+        canonical_triangle turned = turned_triangle(mesh, rank_of, index);
+        starts[0][turned.corners[0]]++;
+        starts[1][turned.corners[1]]++;
+        buffers[0][index] = turned;
     }
-    counts_to_starts(cursors, result->point_count);
-    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        canonical_triangle turned = turned_triangle(mesh, rank_of, triangle);
-        result->triangles[cursors[turned.corners[0]]++] = turned;
+    for (int corner = 1; corner >= 0; corner--) {
+        const canonical_triangle *from = buffers[1 - corner];
+        counts_to_starts(starts[corner], result->point_count);
+        for (uint32_t index = 0; index < count; index++) {
+            buffers[corner][starts[corner][from[index].corners[corner]]++] = from[index];
+        }
     }
-    uint32_t start = 0;
-    for (uint32_t point = 0; point < result->point_count; point++) {
-        sort_run(&result->triangles[start], cursors[point] - start);
-        start = cursors[point];
-    }
+    sort_ties(result->triangles, count);
 }
 
 canonical_mesh canonical_mesh_from(arena *memory, const scene_mesh *mesh) {
@@ -220,8 +257,10 @@ canonical_mesh canonical_mesh_from(arena *memory, const scene_mesh *mesh) {
         .triangle_count = mesh->triangle_count,
         .triangles = LARGE_ARRAY(memory, canonical_triangle, mesh->triangle_count),
     };
-    const uint32_t *rank_of = rank_vertices(memory, &scratch, mesh, &result);
-    sort_triangles(&scratch, mesh, rank_of, &result);
+    if (mesh->triangle_count > 0) {
+        const uint32_t *rank_of = rank_vertices(memory, &scratch, mesh, &result);
+        sort_triangles(&scratch, mesh, rank_of, &result);
+    }
     arena_release(&scratch);
     return result;
 }

@@ -1,143 +1,205 @@
 /* The binned surface area heuristic (Wald, "On fast construction of SAH-based bounding volume
- * hierarchies", 2007), on a sample of the triangles and in the grid's integers. */
+ * hierarchies", 2007), on a sample of the triangles. All three axes are tried at once, in vectors
+ * whose fourth lane means nothing. */
 #include "importer/bvh/split.h"
 
+#include <string.h>
+
 enum {
-    BIN_COUNT = 8,
-    SAMPLE_SIZE = 32,
-    FIXED_POINT_BITS = 16,
+    BIN_COUNT = 6,
+    SMALL_SAMPLE = 32,
+    LARGE_SAMPLE = 128,
+    LARGE_SPAN = 1024, /* there are few of these, and every query depends on them */
 };
 
-/* Maps the middle of a box to a bin, along one axis. */
-typedef struct binning {
-    int32_t lowest;
-    int32_t factor; /* bins in a step, in fixed point */
-} binning;
-
-typedef struct bins {
-    grid_box boxes[BIN_COUNT];
-    uint32_t counts[BIN_COUNT];
-} bins;
+typedef uint32_t words __attribute__((vector_size(16)));
+typedef int32_t whole_numbers __attribute__((vector_size(16)));
+typedef float numbers __attribute__((vector_size(16)));
 
 typedef struct sample {
     const primitive *first;
-    uint32_t count, stride;
+    size_t count, stride;
+    numbers middles[LARGE_SAMPLE];
 } sample;
 
-/* Boxes whose middle is below `threshold` go first. */
+/* A middle goes into the bin (middle - lowest) * factor. */
+typedef struct binning {
+    numbers lowest, factor;
+} binning;
+
+typedef struct bins {
+    grid_box boxes[BIN_COUNT][3];
+    whole_numbers counts[BIN_COUNT];
+} bins;
+
+/* Boxes in the bins below `bin` go first. */
 typedef struct plane {
-    float cost;
     int axis;
-    int32_t threshold;
+    int32_t bin;
 } plane;
 
-span span_of(const primitive *primitives, uint32_t first, uint32_t count) {
+span span_of(primitive *items, primitive *spare, uint32_t first, uint32_t count) {
     grid_box box = grid_box_empty();
-    for (uint32_t index = first; index < first + count; index++) {
-        box = grid_box_union(box, primitives[index].box);
+    for (uint32_t index = 0; index < count; index++) {
+        box = grid_box_union(box, items[index].box);
     }
-    return (span){first, count, box};
+    return (span){items, spare, first, count, box};
 }
 
-/* The box around the middles of the sample's boxes. */
-static grid_box middles_of(const sample *some) {
-    grid_box middles = grid_box_empty();
-    for (size_t index = 0; index < some->count; index++) {
-        grid_box box = some->first[index * some->stride].box;
-        grid_box middle;
-        for (int axis = 0; axis < 4; axis++) {
-            middle.bounds[axis][0] = grid_box_middle(&box, axis);
-            middle.bounds[axis][1] = (int16_t)-grid_box_middle(&box, axis);
-        }
-        middles = grid_box_union(middles, middle);
+span split_in_half(span *whole) {
+    uint32_t below = whole->count / 2;
+    span rest = span_of(whole->items + below, whole->spare + below, whole->first + below,
+                        whole->count - below);
+    *whole = span_of(whole->items, whole->spare, whole->first, below);
+    return rest;
+}
+
+/* Each axis of a box is one word, with the lower bound in its lower half. */
+static whole_numbers lower_bounds(const grid_box *box) {
+    words pairs;
+    memcpy(&pairs, box, sizeof pairs);
+    return (whole_numbers)(pairs << 16) >> 16;
+}
+
+static whole_numbers negated_upper_bounds(const grid_box *box) {
+    whole_numbers pairs;
+    memcpy(&pairs, box, sizeof pairs);
+    return pairs >> 16;
+}
+
+static numbers sides_of(const grid_box *box) {
+    return __builtin_convertvector(1 - negated_upper_bounds(box) - lower_bounds(box), numbers);
+}
+
+static numbers numbers_min(numbers a, numbers b) {
+    for (int axis = 0; axis < 4; axis++) {
+        a[axis] = float_min(a[axis], b[axis]);
     }
-    return middles;
+    return a;
 }
 
-static binning binning_for(const grid_box *middles, int axis) {
-    return (binning){middles->bounds[axis][0],
-                     (BIN_COUNT << FIXED_POINT_BITS) / grid_box_side(middles, axis)};
-}
-
-static int32_t bin_of(binning map, int32_t middle) {
-    return (middle - map.lowest) * map.factor >> FIXED_POINT_BITS;
-}
-
-/* The lowest middle that falls in a bin. */
-static int32_t bin_start(binning map, int32_t bin) {
-    return map.lowest + ((bin << FIXED_POINT_BITS) + map.factor - 1) / map.factor;
-}
-
-static void fill_bins(bins *filled, const sample *some, int axis, binning map) {
-    for (int bin = 0; bin < BIN_COUNT; bin++) {
-        filled->boxes[bin] = grid_box_empty();
-        filled->counts[bin] = 0;
-    }
+/* Middles are doubled, which keeps them whole. */
+static binning take_middles(sample *some) {
+    numbers lowest = {INFINITY, INFINITY, INFINITY, INFINITY};
+    numbers negated_highest = lowest;
     for (size_t index = 0; index < some->count; index++) {
         const grid_box *box = &some->first[index * some->stride].box;
-        int32_t bin = bin_of(map, grid_box_middle(box, axis));
-        filled->boxes[bin] = grid_box_union(filled->boxes[bin], *box);
-        filled->counts[bin] += some->stride;
+        numbers middle =
+            __builtin_convertvector(lower_bounds(box) - negated_upper_bounds(box), numbers);
+        some->middles[index] = middle;
+        lowest = numbers_min(lowest, middle);
+        negated_highest = numbers_min(negated_highest, -middle);
     }
+    return (binning){lowest, (float)BIN_COUNT / (1 - negated_highest - lowest)};
 }
 
-/* A leaf tests eight triangles for the price of one. */
-static float cost_of(const grid_box *box, uint32_t count) {
-    uint32_t leaves = (count + TREE_WIDTH - 1) / TREE_WIDTH;
-    return grid_box_area(box) * (float)leaves;
-}
-
-static void try_axis(const sample *some, int axis, binning map, plane *best) {
-    bins filled;
-    fill_bins(&filled, some, axis, map);
-
-    float costs_above[BIN_COUNT];
-    grid_box box = grid_box_empty();
-    uint32_t count = 0;
-    for (int32_t bin = BIN_COUNT - 1; bin > 0; bin--) {
-        box = grid_box_union(box, filled.boxes[bin]);
-        count += filled.counts[bin];
-        costs_above[bin] = count > 0 ? cost_of(&box, count) : INFINITY;
+static void fill_bins(bins *filled, const sample *some, binning map) {
+    for (int bin = 0; bin < BIN_COUNT; bin++) {
+        filled->boxes[bin][0] = filled->boxes[bin][1] = filled->boxes[bin][2] = grid_box_empty();
+        filled->counts[bin] = (whole_numbers){0};
     }
-    box = grid_box_empty();
-    count = 0;
-    for (int32_t bin = 1; bin < BIN_COUNT; bin++) {
-        box = grid_box_union(box, filled.boxes[bin - 1]);
-        count += filled.counts[bin - 1];
-        float cost = cost_of(&box, count) + costs_above[bin];
-        if (cost < best->cost) {
-            *best = (plane){cost, axis, bin_start(map, bin)};
+    for (size_t index = 0; index < some->count; index++) {
+        grid_box box = some->first[index * some->stride].box;
+        whole_numbers bin = __builtin_convertvector(
+            (some->middles[index] - map.lowest) * map.factor, whole_numbers);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            filled->boxes[bin[axis]][axis] = grid_box_union(filled->boxes[bin[axis]][axis], box);
+            filled->counts[bin[axis]][axis]++;
         }
     }
 }
 
-/* Lomuto's scheme, which swaps every time rather than take a branch that cannot be predicted. */
-static uint32_t partition(primitive *primitives, uint32_t count, plane cut) {
-    uint32_t below = 0;
-    for (uint32_t index = 0; index < count; index++) {
-        bool is_below = grid_box_middle(&primitives[index].box, cut.axis) < cut.threshold;
-        primitive moved = primitives[index];
-        primitives[index] = primitives[below];
-        primitives[below] = moved;
+/* What lies on one side of a plane across each axis. */
+typedef struct side {
+    grid_box boxes[3];
+    whole_numbers counts;
+} side;
+
+/* Adds a bin, and gives the cost of each axis. A leaf tests eight triangles for the price of one.
+ */
+static inline numbers side_grow(side *part, const bins *filled, int bin, float stride) {
+    numbers sides[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        part->boxes[axis] = grid_box_union(part->boxes[axis], filled->boxes[bin][axis]);
+        sides[axis] = sides_of(&part->boxes[axis]);
+    }
+    part->counts += filled->counts[bin];
+    numbers x = {sides[0][0], sides[1][0], sides[2][0]};
+    numbers y = {sides[0][1], sides[1][1], sides[2][1]};
+    numbers z = {sides[0][2], sides[1][2], sides[2][2]};
+    numbers count = __builtin_convertvector(part->counts, numbers) * stride;
+    whole_numbers leaves =
+        __builtin_convertvector((count + (TREE_WIDTH - 1)) / TREE_WIDTH, whole_numbers);
+    return (x * y + (x + y) * z) * __builtin_convertvector(leaves, numbers);
+}
+
+/* Gives bin 0 if no plane has anything above it. Below one there is always something. */
+static plane best_plane(const bins *filled, float stride) {
+    const side nothing = {{grid_box_empty(), grid_box_empty(), grid_box_empty()}, {0}};
+    numbers above[BIN_COUNT];
+    side part = nothing;
+    for (int bin = BIN_COUNT - 1; bin > 0; bin--) {
+        above[bin] = side_grow(&part, filled, bin, stride);
+    }
+    part = nothing;
+    numbers least = {INFINITY, INFINITY, INFINITY, INFINITY};
+    whole_numbers best = {0};
+    for (int bin = 1; bin < BIN_COUNT; bin++) {
+        numbers cost = side_grow(&part, filled, bin - 1, stride) + above[bin];
+        whole_numbers is_better = (cost < least) & (above[bin] > 0);
+        least = (numbers)(((whole_numbers)cost & is_better) | ((whole_numbers)least & ~is_better));
+        best = (bin & is_better) | (best & ~is_better);
+    }
+    int axis = least[1] < least[0];
+    axis = least[2] < least[axis] ? 2 : axis;
+    return (plane){axis, best[axis]};
+}
+
+/* Fills the spare room from both ends. Each primitive goes to both, which spares a branch that
+ * cannot be predicted. Gives how many stay at the front. */
+static uint32_t partition(const span *whole, int axis, int32_t threshold) {
+    primitive *front = whole->spare;
+    primitive *back = whole->spare + whole->count - 1;
+    size_t below = 0;
+    for (const primitive *item = whole->items, *end = item + whole->count; item < end;
+         item++, back--) {
+        primitive moved = *item;
+        bool is_below = item->box.bounds[axis][0] - item->box.bounds[axis][1] < threshold;
+        front[below] = back[below] = moved;
         below += is_below;
     }
-    return below;
+    return (uint32_t)below;
 }
 
-uint32_t split_by_area(primitive *primitives, const span *whole) {
-    uint32_t stride = (whole->count + SAMPLE_SIZE - 1) / SAMPLE_SIZE;
-    sample some = {&primitives[whole->first], whole->count / stride, stride};
-    plane best = {.cost = INFINITY};
-    grid_box middles = middles_of(&some);
-    int32_t longest = grid_box_longest_side(&middles);
-    for (int axis = 0; axis < 3; axis++) {
-        /* An axis much shorter than the longest seldom wins, and costs as much to try. */
-        if (3 * grid_box_side(&middles, axis) >= 2 * longest) {
-            try_axis(&some, axis, binning_for(&middles, axis), &best);
-        }
+static void sample_span(sample *some, const span *whole) {
+    uint32_t size = whole->count < LARGE_SPAN ? SMALL_SAMPLE : LARGE_SAMPLE;
+    uint32_t stride = (whole->count + size - 1) / size;
+    some->first = whole->items;
+    some->stride = stride;
+    some->count = whole->count / stride;
+}
+
+/* The least middle that falls in the plane's bin, or one beside that. */
+static int32_t threshold_of(binning map, plane cut) {
+    return (int32_t)map.lowest[cut.axis] + (int32_t)((float)cut.bin / map.factor[cut.axis]) +
+           (cut.bin > 0);
+}
+
+span split_by_area(span *whole) {
+    sample some;
+    sample_span(&some, whole);
+    binning map = take_middles(&some);
+    bins filled;
+    fill_bins(&filled, &some, map);
+    plane best = best_plane(&filled, (float)some.stride);
+    uint32_t below = partition(whole, best.axis, threshold_of(map, best));
+    if (below == 0 || below == whole->count) {
+        return split_in_half(whole); /* the boxes have one middle, so no plane is better */
     }
-    if (best.cost == INFINITY) {
-        return whole->count / 2; /* the boxes have one middle, so no plane is better than another */
-    }
-    return partition(&primitives[whole->first], whole->count, best);
+    span rest = span_of(whole->spare + below, whole->items + below, whole->first + below,
+                        whole->count - below);
+    *whole = span_of(whole->spare, whole->items, whole->first, below);
+    return rest;
 }

@@ -13,12 +13,14 @@ typedef union primitive {
     } named;
 } primitive;
 
+/* Some primitives, and as much room elsewhere. Dividing them moves them there. */
 typedef struct span {
-    uint32_t first, count;
+    primitive *items, *spare;
+    uint32_t first, count; /* the slots that they will take */
     grid_box box;
 } span;
 
-span span_of(const primitive *primitives, uint32_t first, uint32_t count);
+span span_of(primitive *items, primitive *spare, uint32_t first, uint32_t count);
 
 /* Half the surface of a box: how likely a query is to meet it. */
 static inline float grid_box_area(const grid_box *box) {
@@ -28,7 +30,9 @@ static inline float grid_box_area(const grid_box *box) {
     return x * y + (x + y) * z;
 }
 
-/* Reorders a span of two or more, and gives how many are in its first part. Neither is empty. */
-uint32_t split_by_area(primitive *primitives, const span *whole);
+/* Both leave the first part of a span of two or more in `whole`, and give the second. Neither part
+ * is empty. */
+span split_by_area(span *whole);
+span split_in_half(span *whole);
 
 #endif

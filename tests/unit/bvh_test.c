@@ -57,6 +57,33 @@ START_TEST(the_block_depends_on_the_geometry_alone) {
 }
 END_TEST
 
+/* Twins are far apart, the first face's vertices are not the first, and others are used by none. */
+START_TEST(the_order_of_vertices_and_unused_ones_change_nothing) {
+    random_source random = {(uint64_t)_i};
+    scene *source = build_scene(test_memory);
+    build_level(source, _i == 0 ? 12000 : 3000, 1);
+    scene_mesh mesh = *source->meshes.items;
+    bvh_block expected = bvh_build(test_memory, &mesh);
+    const vec3 *corners = corners_of(&mesh);
+    uint32_t corner_count = 3 * mesh.triangle_count;
+    mesh.vertex_count = corner_count + 100;
+    mesh.positions = ARENA_NEW(test_memory, vec3, mesh.vertex_count);
+    mesh.indices = ARENA_NEW(test_memory, uint32_t, mesh.vertex_count);
+    for (uint32_t index = 0; index < mesh.vertex_count; index++) {
+        uint32_t other = random_below(&random, index + 1);
+        mesh.indices[index] = mesh.indices[other];
+        mesh.indices[other] = index;
+    }
+    for (uint32_t index = 0; index < mesh.vertex_count; index++) {
+        mesh.positions[mesh.indices[index]] =
+            index < corner_count ? corners[index] : random_point(&random, 1000);
+    }
+    bvh_block built = bvh_build(test_memory, &mesh);
+    ck_assert_uint_eq(built.size, expected.size);
+    ck_assert(memcmp(built.bytes, expected.bytes, built.size) == 0);
+}
+END_TEST
+
 static int compare_corners(const void *a, const void *b) {
     for (int index = 0; index < 9; index++) {
         float first = vec3_axis(((const vec3 *)a)[index / 3], index % 3);
@@ -268,6 +295,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_block_depends_on_the_geometry_alone, 0, MESH_KIND_COUNT);
+    tcase_add_loop_test(tests, the_order_of_vertices_and_unused_ones_change_nothing, 0, 8);
     tcase_add_loop_test(tests, ids_follow_the_sorted_corners_whatever_the_materials, 0,
                         MESH_KIND_COUNT);
     tcase_add_test(tests, an_edge_is_exposed_unless_it_is_flat_or_in_a_valley);

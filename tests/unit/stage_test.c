@@ -167,7 +167,7 @@ END_TEST
 START_TEST(the_bytes_of_a_blob_are_pinned) {
     blob written = write_scene(build_sample_scene(test_memory));
     content_hash hash = hash_content(written.bytes, written.size);
-    ck_assert_str_eq(hash.text, "f947cb3a2fbcd0490951c3db1aa848bd");
+    ck_assert_str_eq(hash.text, "93a02df3b52c96f9f289186ce20a445e");
 }
 END_TEST
 

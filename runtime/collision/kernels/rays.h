@@ -35,7 +35,8 @@ static inline bool is_fan(const stagedb_ray *rays, size_t count) {
 
 static size_t cast_rays(const collision_world *world, const stagedb_ray *rays, size_t count,
                         const stagedb_filter *filter, bool *has_hit, stagedb_hit *hits) {
-    volley all = {search_for(world, filter), rays, has_hit, hits, 0};
+    volley all = {.scope = search_for(world, filter), .rays = rays, .hits = hits};
+    all.has_hit = has_hit;
     size_t done = 0;
     for (size_t first = 0, size = 0; first < count; first += size) {
         size = same_origin_count(&rays[first], count - first);
