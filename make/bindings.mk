@@ -97,8 +97,8 @@ $(BINDING_DATA)/layouts.txt: $(BINDING_INPUTS) | $(AFTER_DEPS)
 	$(Q)$(call GENERATE_BINDING,layouts,$(@D))
 	$(Q)$(CC) -Iinclude $(@D)/layouts.c -o $(@D)/layouts && $(@D)/layouts > $@
 
-$(BINDING_DATA)/packs: $(PROGRAMS) $(shell find bindings/tests/stages examples/stages -type f) \
-		bindings/tests/make-packs
+$(BINDING_DATA)/packs: $(PROGRAMS) $(shell find bindings/tests/stages -type f) \
+		$(wildcard examples/stages/*) bindings/tests/make-packs
 	$(Q)$(TEST_ENVIRONMENT) bindings/tests/make-packs $@
 
 check-python: $(WHEEL)

@@ -113,9 +113,8 @@ START_TEST(a_cached_problem_points_at_the_line_of_today) {
 END_TEST
 
 START_TEST(blobs_depend_on_neither_path_locale_nor_jobs) {
-    SHELL("mkdir -p deeper/down; cp -r \"$STAGEDB_SOURCE/examples/stages\" one; cp -r one "
-          "deeper/down/two;"
-          "rm -rf one/.stagedb deeper/down/two/.stagedb;"
+    COPY_EXAMPLES("one");
+    SHELL("mkdir -p deeper/down; cp -r one deeper/down/two;"
           "LC_ALL=C TZ=UTC stagedb build -j 1 one;"
           "LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo stagedb build -j 4 deeper/down/two");
     ck_assert_str_ne(SHELL("ls one/.stagedb/blobs"), "");

@@ -13,7 +13,8 @@ static bool files_are_equal(const char *first, const char *second) {
 }
 
 START_TEST(no_warning_fires_on_the_examples_the_sample_or_a_bare_model) {
-    SHELL("cp -r \"$STAGEDB_SOURCE/examples/stages\" . && stagedb init stages");
+    COPY_EXAMPLES("stages");
+    SHELL("stagedb init stages");
     fbx_write_floor("stages/bare.fbx", 2, 0);
     run_result built = run(test_memory, "stagedb build stages --strict");
     ck_assert_str_eq(built.errors, "");

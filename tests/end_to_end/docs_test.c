@@ -8,8 +8,7 @@
 #include "config/files/course_config.h"
 #include "config/files/project_config.h"
 #include "config/files/stage_config.h"
-#include "tests/support/scratch.h"
-#include "tests/support/suite.h"
+#include "tests/end_to_end/shorthand.h"
 
 static text_list pages(void) {
     return lines_of(
@@ -53,7 +52,8 @@ static void check_commands(const char *page, const char *commands) {
 }
 
 START_TEST(commands_run) {
-    run_ok(test_memory, "cp -r \"$STAGEDB_SOURCE/examples/stages\" built; stagedb build built");
+    COPY_EXAMPLES("built");
+    SHELL("stagedb build built");
     check_each("```sh\n", "```", check_commands);
 }
 END_TEST

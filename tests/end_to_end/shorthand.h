@@ -14,4 +14,7 @@
 #define BUILD(counts) build_expecting(test_memory, counts)
 #define assert_stages(expected) ck_assert_str_eq(stages_in(test_memory, STORE), expected)
 
+/* Without any store that a build has left among them. */
+#define COPY_EXAMPLES(to) SHELL("mkdir " to " && cp -r \"$STAGEDB_SOURCE\"/examples/stages/* " to)
+
 #endif

@@ -17,7 +17,8 @@ static void export_scene(const scene *source, const char *path) {
 }
 
 START_TEST(the_example_stages_pass) {
-    SHELL("cp -r \"$STAGEDB_SOURCE/examples/stages\" . && cd stages && "
+    COPY_EXAMPLES("stages");
+    SHELL("cd stages && "
           "echo 'target: unreal' > stagedb.yaml && stagedb build && "
           "for id in $(ls *.yaml | grep -v 'stagedb\\|course' | cut -d. -f1); do "
           "stagedb export $id -o ../$id.glb && "

@@ -72,11 +72,11 @@ use_installation() (
     expect 'leaderboard' ./roll_static pack combination
 
     # A run verifies on a mod's stage, whatever that is called.
-    mkdir mod
-    cp stages/stagedb.yaml mod
-    mv stages/combination.* mod
+    mkdir plain mod
+    cp stages/stagedb.yaml stages/lift.* plain
+    cp stages/stagedb.yaml stages/combination.* mod
     echo 'id: renamed' >> mod/combination.yaml
-    expect 'packed' stagedb -C stages pack -o base
+    expect 'packed' stagedb -C plain pack -o base
     expect 'packed' stagedb -C mod pack --base base -o overlay
     expect 'verified: a goal' ./check_run runs/combination.replay base overlay
     ! ./check_run runs/combination.replay base 2> /dev/null || fail "a run verified without its stage"
