@@ -13,4 +13,9 @@
 #define XXH_VECTOR 0 /* and so xxHash, which would use that, goes without */
 #define XXH_NO_PREFETCH
 
+/* Without GCC they make this a variable, where C and Microsoft have a constant. */
+#include <math.h>
+#undef INFINITY
+#define INFINITY __builtin_inff()
+
 #endif
