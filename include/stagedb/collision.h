@@ -88,10 +88,10 @@ typedef struct stagedb_ray {
     float reach; /* in lengths of `direction`: 1 makes it a segment, and INFINITY endless */
 } stagedb_ray;
 
-/* Casts `count` rays, faster than one by one and with the same answers, and gives how many hit.
+/* Casts `count` rays, with the answers that each gets alone, and gives how many hit.
  * `has_hit` gets a value for each ray. So does `hits`, for those that hit, unless it is NULL, which
- * is faster still. Neighbours in the array that share an origin and run close together are the
- * fastest. The arrays may be NULL if `count` is 0. It takes about 64 KiB of stack. */
+ * is faster. It gains most where neighbours in the array share an origin and run close together.
+ * The arrays may be NULL if `count` is 0. It takes about 64 KiB of stack. */
 STAGEDB_API size_t stagedb_cast_rays(const stagedb_pose *pose, const stagedb_ray *rays,
                                      size_t count, const stagedb_filter *filter, bool *has_hit,
                                      stagedb_hit *hits);

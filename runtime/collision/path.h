@@ -58,7 +58,7 @@ typedef struct hit_query {
 typedef struct list_query {
     search search;
     stagedb_step_shape shape; /* of which a sphere uses the centre and the radius */
-    stagedb_box box;          /* around all the candidates */
+    stagedb_box box;          /* around all that can be found; an overlap fills it in itself */
     uint64_t lowest_key;
     id_list found;
 } list_query;

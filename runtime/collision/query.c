@@ -1,4 +1,4 @@
-/* The queries: checking their arguments, and turning the best triangle into a hit. */
+/* The queries: checking their arguments, and asking the kernels. */
 #include "runtime/collision/query.h"
 
 #include "runtime/collision/hit.h"
@@ -99,18 +99,24 @@ bool query_closest_point(const collision_world *world, vec3 point, float max_dis
     return query.best.object != NULL;
 }
 
+/* Leaves the shape and the box to the caller, since clearing them is a tenth of a short query. */
+static inline void list_query_start(list_query *query, const collision_world *world,
+                                    const stagedb_filter *filter, id_list found) {
+    query->search = search_for(world, filter);
+    query->lowest_key = 0;
+    query->found = found;
+}
+
 size_t query_overlap_sphere(const collision_world *world, vec3 center, float radius,
                             const stagedb_filter *filter, stagedb_triangle_id *found,
                             size_t capacity) {
-    if (!is_point(center) || !is_radius(radius)) {
-        return 0;
+    list_query query;
+    list_query_start(&query, world, filter, (id_list){.triangles = found, .capacity = capacity});
+    query.shape.center = center;
+    query.shape.radius = radius;
+    if (is_point(center) && is_radius(radius)) {
+        world->path->overlap_sphere(&query);
     }
-    list_query query = {
-        .search = search_for(world, filter),
-        .shape = {.center = center, .radius = radius},
-        .found = {.triangles = found, .capacity = capacity},
-    };
-    query.search.world->path->overlap_sphere(&query);
     return id_list_finish(&query.found);
 }
 
@@ -120,29 +126,26 @@ size_t query_overlap_capsule(const collision_world *world, vec3 center, vec3 hal
     if (vec3_equal(half_axis, vec3_all(0))) {
         return query_overlap_sphere(world, center, radius, filter, found, capacity);
     }
-    if (!is_point(center) || !is_point(half_axis) || !is_radius(radius)) {
-        return 0;
+    capsule_overlap query;
+    list_query_start(&query.list, world, filter,
+                     (id_list){.triangles = found, .capacity = capacity});
+    query.list.shape.center = center;
+    query.list.shape.radius = radius;
+    query.half_axis = half_axis;
+    if (is_point(center) && is_point(half_axis) && is_radius(radius)) {
+        world->path->overlap_capsule(&query);
     }
-    capsule_overlap query = {
-        .list.search = search_for(world, filter),
-        .list.shape = {.center = center, .radius = radius},
-        .list.found = {.triangles = found, .capacity = capacity},
-        .half_axis = half_axis,
-    };
-    world->path->overlap_capsule(&query);
     return id_list_finish(&query.list.found);
 }
 
 size_t query_box_candidates(const collision_world *world, stagedb_box box,
                             const stagedb_filter *filter, stagedb_triangle_id *found,
                             size_t capacity) {
-    list_query query = {
-        .search = search_for(world, filter),
-        .box = box,
-        .found = {.triangles = found, .capacity = capacity},
-    };
+    list_query query;
+    list_query_start(&query, world, filter, (id_list){.triangles = found, .capacity = capacity});
+    query.box = box;
     if (vec3_is_at_most(box.lower, box.upper)) {
-        query.search.world->path->box_candidates(&query);
+        world->path->box_candidates(&query);
     }
     return id_list_finish(&query.found);
 }
@@ -155,25 +158,23 @@ size_t query_step_candidates(const collision_world *world, const stagedb_step_sh
         !is_point(shape->to) || after_key == UINT64_MAX) {
         return 0;
     }
+    list_query query;
+    list_query_start(&query, world, filter, (id_list){.triangles = found, .capacity = capacity});
     stagedb_box way = box_union(sphere_bounds(shape->from, 0), sphere_bounds(shape->to, 0));
-    list_query query = {
-        .search = search_for(world, filter),
-        .shape = *shape,
-        .box = box_union(sphere_bounds(shape->center, shape->radius), way),
-        .lowest_key = after != NULL ? after_key + 1 : 0,
-        .found = {.triangles = found, .capacity = capacity},
-    };
-    query.search.world->path->step_candidates(&query);
+    query.shape = *shape;
+    query.box = box_union(sphere_bounds(shape->center, shape->radius), way);
+    query.lowest_key = after != NULL ? after_key + 1 : 0;
+    world->path->step_candidates(&query);
     return id_list_finish(&query.found);
 }
 
 size_t query_box_objects(const collision_world *world, stagedb_box box,
                          const stagedb_filter *filter, uint32_t *found, size_t capacity) {
-    list_query query = {.search = search_for(world, filter), .box = box};
-    query.found.objects = found;
-    query.found.capacity = capacity;
+    list_query query;
+    list_query_start(&query, world, filter, (id_list){.objects = found, .capacity = capacity});
+    query.box = box;
     if (vec3_is_at_most(box.lower, box.upper)) {
-        query.search.world->path->box_objects(&query);
+        world->path->box_objects(&query);
     }
     return id_list_finish(&query.found);
 }

@@ -1,5 +1,6 @@
 /* Collision queries and tree building, beside Embree and Bullet. docs/collision.md gives the
  * method. Arguments choose parts: "sizes", "crowd", "levels". Without any, all three run. */
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -242,6 +243,9 @@ int main(int count, char **arguments) {
         const char *name;
         void (*run)(const char *folder);
     } parts[] = {{"sizes", race_sizes}, {"crowd", race_crowd}, {"levels", race_levels}};
+    /* Freed memory is kept, as in the importer, or every contender's build is a test of paging. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     arena memory = {0};
     const char *folder = scratch_folder_create(&memory);
     for (size_t part = 0; part < COUNT_OF(parts); part++) {

@@ -12,7 +12,7 @@ static void list_object(list_query *query, const world_object *object) {
 }
 
 static void box_objects(list_query *query) {
-    visit_objects_in_box(query, query->box, list_object);
+    visit_objects_in_box(query, list_object);
 }
 
 /* Holds a box of the world that is within the object's bounds. */
@@ -50,7 +50,7 @@ KERNEL void list_triangles_in_box(list_query *query, const world_object *object)
 }
 
 KERNEL void box_candidates(list_query *query) {
-    visit_objects_in_box(query, query->box, list_triangles_in_box);
+    visit_objects_in_box(query, list_triangles_in_box);
 }
 
 /* A step's sphere and segment, in an object's space. */
@@ -134,7 +134,7 @@ KERNEL void list_triangles_in_step(list_query *query, const world_object *object
 }
 
 KERNEL void step_candidates(list_query *query) {
-    visit_objects_in_box(query, query->box, list_triangles_in_step);
+    visit_objects_in_box(query, list_triangles_in_step);
 }
 
 #endif

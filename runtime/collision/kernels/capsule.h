@@ -75,9 +75,10 @@ KERNEL void overlap_object_with_capsule(list_query *query, const world_object *o
 }
 
 KERNEL void overlap_capsule(capsule_overlap *query) {
-    stagedb_box box = sphere_bounds(query->list.shape.center, query->list.shape.radius);
-    visit_objects_in_box(&query->list, box_grow(box, capsule_extent(query->half_axis)),
-                         overlap_object_with_capsule);
+    list_query *list = &query->list;
+    list->box = box_grow(sphere_bounds(list->shape.center, list->shape.radius),
+                         capsule_extent(query->half_axis));
+    visit_objects_in_box(list, overlap_object_with_capsule);
 }
 
 /* How far the centre goes to touch any of the prism's three sides and nine edges. Every corner of
@@ -179,8 +180,9 @@ static inline void sweep_capsule_in_order(hit_query *query, const world_object *
 KERNEL void sweep_object_with_capsule(hit_query *query, const world_object *object,
                                       vec3 half_axis) {
     const placement *place = search_placement(&query->search, object);
-    moving_capsule mover = {.at_start = capsule_from(query->from, half_axis, query->radius),
-                            .center = sweep_from(query->from, query->direction, query->radius)};
+    moving_capsule mover;
+    mover.at_start = capsule_from(query->from, half_axis, query->radius);
+    mover.center = sweep_from(query->from, query->direction, query->radius);
     mover.half_axis = direction_in_frame(&mover.center, vectors_all(half_axis));
     thick_line line = local_line(place, query->from, query->direction, 0);
     xyz extent = local_extent(place, half_axis);

@@ -50,8 +50,10 @@ KERNEL void overlap_object(list_query *query, const world_object *object) {
 }
 
 KERNEL void overlap_sphere(list_query *query) {
-    visit_objects_in_box(query, sphere_bounds(query->shape.center, query->shape.radius),
-                         overlap_object);
+    if (query->search.only == STAGEDB_NONE) {
+        query->box = sphere_bounds(query->shape.center, query->shape.radius);
+    }
+    visit_objects_in_box(query, overlap_object);
 }
 
 KERNEL void approach_object(hit_query *query, const world_object *object) {

@@ -1,203 +1,8 @@
-/* Rays from one point that run close together, and so share their walk (after Wald, Boulos and
- * Shirley, "Ray tracing deformable scenes using dynamic bounding volume hierarchies", 2007).
- *
- * A node is tested once, against the steepest and the flattest of them. Each child that passes is
- * then tested against every ray, eight at once. */
+/* Casting rays that start at one point and run close together. */
 #ifndef RUNTIME_COLLISION_KERNELS_FAN_H
 #define RUNTIME_COLLISION_KERNELS_FAN_H
 
-#include "runtime/collision/kernels/volley.h"
-
-enum {
-    FAN_SIZE = 32, /* a set of rays is a word */
-};
-
-typedef struct ray_vectors {
-    float x[FAN_SIZE], y[FAN_SIZE], z[FAN_SIZE];
-} ray_vectors;
-
-static inline vectors ray_vectors_load(const ray_vectors *all, size_t first) {
-    return (vectors){lanes_load(&all->x[first]), lanes_load(&all->y[first]),
-                     lanes_load(&all->z[first])};
-}
-
-static inline void ray_vectors_store(ray_vectors *all, size_t first, vectors some) {
-    lanes_store(&all->x[first], some.x);
-    lanes_store(&all->y[first], some.y);
-    lanes_store(&all->z[first], some.z);
-}
-
-typedef struct fan {
-    ray_vectors directions;
-    float limits[FAN_SIZE]; /* as in each query */
-    hit_query queries[FAN_SIZE];
-    ray_vectors shears;     /* the slopes, and the run */
-    uint32_t longest_on[3]; /* the rays that go furthest along each axis */
-    viewpoint eyes[3];
-} fan;
-
-typedef struct fan_junction {
-    junction children;
-    uint32_t rays;
-    vector_rows entry, exit; /* the node's slabs */
-} fan_junction;
-
-/* A tree is walked once for each octant that the rays go into. */
-typedef struct fan_walk {
-    const tree *walked;
-    xyz from, padding;
-    ray_vectors factors;
-    uint32_t falling[3]; /* for each axis */
-    uint32_t waiting;    /* the rays of other octants */
-    line_probe probe;    /* with the least factors */
-    vectors greatest_factor;
-    uint32_t visits_left;
-    size_t height;
-    fan_junction junctions[TREE_MAX_DEPTH];
-} fan_walk;
-
-static inline vectors local_directions(const placement *place, vectors directions) {
-    if (place == NULL || place->is_identity) {
-        return directions;
-    }
-    const vec3 *columns = place->inverse_columns;
-    vectors sum = vectors_add(vectors_scale(vectors_all(columns[0]), directions.x),
-                              vectors_scale(vectors_all(columns[1]), directions.y));
-    return vectors_add(sum, vectors_scale(vectors_all(columns[2]), directions.z));
-}
-
-/* `place` is NULL for a tree over objects. */
-KERNEL void fan_walk_start(fan_walk *state, const tree *walked, const placement *place,
-                           const fan *rays, uint32_t wanted) {
-    const hit_query *query = &rays->queries[0];
-    xyz from = lanes_from_vec3(query->from);
-    state->walked = walked;
-    state->from = place != NULL ? local_point(place, from) : from;
-    state->padding =
-        place != NULL ? local_padding(place, 0, vec3_magnitude(query->from)) : world_padding(query);
-    state->waiting = wanted;
-    state->height = 0;
-    uint32_t falling[3] = {0};
-    for (size_t first = 0; first < FAN_SIZE; first += TREE_WIDTH) {
-        vectors way = local_directions(place, ray_vectors_load(&rays->directions, first));
-        ray_vectors_store(&state->factors, first,
-                          (vectors){step_factor(&walked->grid, way.x),
-                                    step_factor(&walked->grid, way.y),
-                                    step_factor(&walked->grid, way.z)});
-        falling[0] |= mask_bits(is_less(way.x, lanes_all(0))) << first;
-        falling[1] |= mask_bits(is_less(way.y, lanes_all(0))) << first;
-        falling[2] |= mask_bits(is_less(way.z, lanes_all(0))) << first;
-    }
-    memcpy(state->falling, falling, sizeof falling);
-}
-
-static inline mask lanes_in(uint32_t rays, size_t first) {
-    static const uint32_t lane_bits[TREE_WIDTH] = {1, 2, 4, 8, 16, 32, 64, 128};
-    float is_in[TREE_WIDTH];
-    for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
-        is_in[lane] = (float)(int32_t)(rays >> first & lane_bits[lane]);
-    }
-    return is_less(lanes_all(0), lanes_load(is_in));
-}
-
-/* The least of some rays' values, once those are multiplied by `sign`. */
-static inline lanes least_of(const float values[FAN_SIZE], uint32_t rays, float sign) {
-    lanes least = lanes_all(INFINITY);
-    UNROLL
-    for (size_t first = 0; first < FAN_SIZE; first += TREE_WIDTH) {
-        least =
-            choose(lanes_in(rays, first),
-                   minimum(multiply(lanes_load(&values[first]), lanes_all(sign)), least), least);
-    }
-    return multiply(lanes_least(least), lanes_all(sign));
-}
-
-static inline vectors extreme_factors(const ray_vectors *factors, uint32_t rays, float sign) {
-    return (vectors){least_of(factors->x, rays, sign), least_of(factors->y, rays, sign),
-                     least_of(factors->z, rays, sign)};
-}
-
-/* Gives the rays of the next octant. */
-KERNEL uint32_t fan_walk_turn(fan_walk *state) {
-    uint32_t leader = first_lane(state->waiting);
-    uint32_t rays = state->waiting;
-    float signs[3];
-    for (int axis = 0; axis < 3; axis++) {
-        bool is_falling = state->falling[axis] >> leader & 1;
-        rays &= is_falling ? state->falling[axis] : ~state->falling[axis];
-        signs[axis] = is_falling ? -1.0F : 1.0F;
-    }
-    thick_line line = {state->from, lanes_from_vec3((vec3){signs[0], signs[1], signs[2]}),
-                       state->padding};
-    state->probe = line_probe_from(&state->walked->grid, &line);
-    state->probe.factor = extreme_factors(&state->factors, rays, 1);
-    state->greatest_factor = extreme_factors(&state->factors, rays, -1);
-    state->visits_left = state->walked->node_count;
-    state->waiting &= ~rays;
-    return rays;
-}
-
-static inline void fan_walk_enter(fan_walk *state, uint32_t child, uint32_t rays, float limit) {
-    if (child_node(child) >= state->walked->node_count || state->visits_left == 0 ||
-        state->height == TREE_MAX_DEPTH) {
-        return;
-    }
-    state->visits_left--;
-    const tree_node *node = &state->walked->nodes[child_node(child)];
-    fan_junction *top = &state->junctions[state->height];
-    slabs ahead = node_slabs(node, &state->probe);
-    vectors_store(&top->entry, ahead.entry);
-    vectors_store(&top->exit, ahead.exit);
-    top->rays = rays;
-    lanes entries;
-    mask is_crossed = slabs_overlap(vectors_multiply(ahead.entry, state->probe.factor),
-                                    vectors_multiply(ahead.exit, state->greatest_factor),
-                                    lanes_all(limit), &entries);
-    state->height += junction_open(&top->children, node, is_crossed, entries);
-}
-
-static inline uint32_t rays_crossing(const fan_walk *state, const fan *rays,
-                                     const fan_junction *top, uint32_t lane) {
-    slabs ahead = {vectors_all(vector_rows_pick(&top->entry, lane)),
-                   vectors_all(vector_rows_pick(&top->exit, lane))};
-    uint32_t crossing = 0;
-    UNROLL
-    for (size_t first = 0; first < FAN_SIZE; first += TREE_WIDTH) {
-        vectors factors = ray_vectors_load(&state->factors, first);
-        lanes entries;
-        crossing |= mask_bits(slabs_overlap(vectors_multiply(ahead.entry, factors),
-                                            vectors_multiply(ahead.exit, factors),
-                                            lanes_load(&rays->limits[first]), &entries))
-                    << first;
-    }
-    return crossing & top->rays;
-}
-
-/* Gives the rays that come to the next leaf, or none at the end. */
-KERNEL uint32_t fan_walk_on(fan_walk *state, const fan *rays, float limit, uint32_t *leaf) {
-    while (state->height > 0 || state->waiting != 0) {
-        uint32_t child = state->walked->root;
-        uint32_t crossing = 0;
-        if (state->height == 0) {
-            crossing = fan_walk_turn(state);
-        } else {
-            fan_junction *top = &state->junctions[state->height - 1];
-            uint32_t lane = 0;
-            uint32_t within = junction_take(&top->children, limit, &lane);
-            state->height -= (within & (within - 1)) == 0;
-            child = top->children.node->children[lane];
-            crossing = rays_crossing(state, rays, top, lane);
-        }
-        if (crossing != 0 && child_is_leaf(child)) {
-            *leaf = child;
-            return crossing;
-        }
-        if (crossing != 0) {
-            fan_walk_enter(state, child, crossing, limit);
-        }
-    }
-    return 0;
-}
+#include "runtime/collision/kernels/fan_walk.h"
 
 static inline void fan_into_leaf(fan *rays, const world_object *object, const placement *place,
                                  uint32_t leaf, uint32_t crossing) {
@@ -217,7 +22,7 @@ static inline void fan_into_leaf(fan *rays, const world_object *object, const pl
     }
 }
 
-KERNEL void fan_into_object(fan *rays, uint32_t index, uint32_t wanted, float limit) {
+KERNEL void fan_into_object(fan *rays, uint32_t index, uint32_t wanted) {
     const search *scope = &rays->queries[0].search;
     const world_object *object = admit(scope, index);
     if (object == NULL) {
@@ -226,19 +31,19 @@ KERNEL void fan_into_object(fan *rays, uint32_t index, uint32_t wanted, float li
     const placement *place = search_placement(scope, object);
     fan_walk state;
     fan_walk_start(&state, &object->mesh.tree, place, rays, wanted);
-    for (uint32_t leaf, crossing; (crossing = fan_walk_on(&state, rays, limit, &leaf)) != 0;) {
+    for (uint32_t leaf, crossing; (crossing = fan_walk_on(&state, rays, &leaf)) != 0;) {
         fan_into_leaf(rays, object, place, leaf, crossing);
     }
 }
 
-static inline void fan_into_tree(fan *rays, const tree *objects, uint32_t wanted, float limit) {
+static inline void fan_into_tree(fan *rays, const tree *objects, uint32_t wanted) {
     if (child_is_leaf(objects->root)) {
-        fan_into_object(rays, child_first(objects->root), wanted, limit);
+        fan_into_object(rays, child_first(objects->root), wanted);
     } else if (objects->root != CHILD_NONE) {
         fan_walk state;
         fan_walk_start(&state, objects, NULL, rays, wanted);
-        for (uint32_t leaf, crossing; (crossing = fan_walk_on(&state, rays, limit, &leaf)) != 0;) {
-            fan_into_object(rays, child_first(leaf), crossing, limit);
+        for (uint32_t leaf, crossing; (crossing = fan_walk_on(&state, rays, &leaf)) != 0;) {
+            fan_into_object(rays, child_first(leaf), crossing);
         }
     }
 }
@@ -256,40 +61,47 @@ static inline void fan_look(fan *rays, size_t first) {
     rays->longest_on[1] |= (mask_bits(is_y) & ~mask_bits(is_z)) << first;
 }
 
+/* Gives the rays that can hit something. Those past `count` get no direction and no reach. */
+static inline uint32_t fan_load(fan *rays, const volley *all, size_t first, size_t count) {
+    uint32_t wanted = 0;
+    stagedb_ray asked = all->rays[first];
+    rays->reach = 0;
+    for (size_t ray = 0; ray < FAN_SIZE; ray++) {
+        asked.direction = ray < count ? all->rays[first + ray].direction : vec3_all(0);
+        asked.reach = ray < count ? all->rays[first + ray].reach : -1;
+        rays->queries[ray] = ray_query(&all->scope, &asked, all->hits);
+        rays->directions.x[ray] = asked.direction.x;
+        rays->directions.y[ray] = asked.direction.y;
+        rays->directions.z[ray] = asked.direction.z;
+        rays->limits[ray] = rays->queries[ray].best.measure;
+        rays->reach = float_max(rays->limits[ray], rays->reach);
+        wanted |= (uint32_t)(rays->limits[ray] >= 0) << ray;
+    }
+    return wanted;
+}
+
+static inline void fan_aim(fan *rays) {
+    rays->longest_on[1] = rays->longest_on[2] = 0;
+    for (size_t first = 0; first < FAN_SIZE; first += TREE_WIDTH) {
+        fan_look(rays, first);
+    }
+    rays->longest_on[0] = ~(rays->longest_on[1] | rays->longest_on[2]);
+    for (size_t axis = 0; axis < 3; axis++) {
+        rays->eyes[axis] = viewpoint_from(rays->queries[0].from, axis);
+    }
+}
+
 /* Up to FAN_SIZE rays. */
 KERNEL void cast_fan(volley *all, size_t first, size_t count) {
     fan rays;
-    uint32_t wanted = 0;
-    float limit = 0;
-    memset(&rays.directions, 0, sizeof rays.directions);
-    memset(rays.limits, 0, sizeof rays.limits);
-    stagedb_ray asked = all->rays[first];
-    for (size_t ray = 0; ray < count; ray++) {
-        hit_query *query = &rays.queries[ray];
-        asked.direction = all->rays[first + ray].direction;
-        asked.reach = all->rays[first + ray].reach;
-        *query = ray_query(&all->scope, &asked, all->hits);
-        rays.directions.x[ray] = query->direction.x;
-        rays.directions.y[ray] = query->direction.y;
-        rays.directions.z[ray] = query->direction.z;
-        rays.limits[ray] = query->best.measure;
-        wanted |= (uint32_t)(query->best.measure >= 0) << ray;
-        limit = float_max(query->best.measure, limit);
-    }
-    rays.longest_on[1] = rays.longest_on[2] = 0;
-    for (size_t group = 0; group < FAN_SIZE; group += TREE_WIDTH) {
-        fan_look(&rays, group);
-    }
-    rays.longest_on[0] = ~(rays.longest_on[1] | rays.longest_on[2]);
-    for (size_t axis = 0; axis < 3; axis++) {
-        rays.eyes[axis] = viewpoint_from(asked.origin, axis);
-    }
+    uint32_t wanted = fan_load(&rays, all, first, count);
+    fan_aim(&rays);
     if (all->scope.only != STAGEDB_NONE) {
-        fan_into_object(&rays, all->scope.only, wanted, limit);
-    }
-    for (int kind = 0; all->scope.only == STAGEDB_NONE && kind < trees_to_search(&all->scope);
-         kind++) {
-        fan_into_tree(&rays, &all->scope.world->trees[kind].tree, wanted, limit);
+        fan_into_object(&rays, all->scope.only, wanted);
+    } else {
+        for (int kind = 0; kind < trees_to_search(&all->scope); kind++) {
+            fan_into_tree(&rays, &all->scope.world->trees[kind].tree, wanted);
+        }
     }
     for (size_t ray = 0; ray < count; ray++) {
         volley_answer(all, first + ray, &rays.queries[ray]);

@@ -83,32 +83,31 @@ static inline int trees_to_search(const search *scope) {
     return scope->layers & layer_set(0, UINT32_MAX) ? TREE_COUNT : STILL_SENSORS;
 }
 
-KERNEL void walk_objects_in_box(list_query *query, const tree *objects, const stagedb_box *box,
-                                list_visitor *visit) {
+KERNEL void walk_objects_in_box(list_query *query, const tree *objects, list_visitor *visit) {
     walk_entry stack[STACK_SIZE];
     walk state = walk_start(objects, stack);
-    node_probe probe = box_probe_from(&objects->grid, xyz_box_from(*box));
+    node_probe probe = box_probe_from(&objects->grid, xyz_box_from(query->box));
     for (uint32_t leaf; (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
         visit_for_list(query, child_first(leaf), visit);
     }
 }
 
-KERNEL void walk_trees_in_box(list_query *query, const stagedb_box *box, list_visitor *visit) {
+KERNEL void walk_trees_in_box(list_query *query, list_visitor *visit) {
     for (int kind = 0; kind < trees_to_search(&query->search); kind++) {
         const tree *objects = &query->search.world->trees[kind].tree;
         if (child_is_leaf(objects->root)) {
             visit_for_list(query, child_first(objects->root), visit);
         } else if (objects->root != CHILD_NONE) {
-            walk_objects_in_box(query, objects, box, visit);
+            walk_objects_in_box(query, objects, visit);
         }
     }
 }
 
-static inline void visit_objects_in_box(list_query *query, stagedb_box box, list_visitor *visit) {
+static inline void visit_objects_in_box(list_query *query, list_visitor *visit) {
     if (query->search.only != STAGEDB_NONE) {
         visit_for_list(query, query->search.only, visit);
     } else {
-        walk_trees_in_box(query, &box, visit);
+        walk_trees_in_box(query, visit);
     }
 }
 

@@ -36,11 +36,16 @@ typedef struct sieve {
     lanes squared_radius;
 } sieve;
 
-static inline uint32_t sieve_passes(const sieve *near, boxes bounds) {
+static inline uint32_t leaf_lanes_in_sieve(const collider *mesh, uint32_t leaf, const sieve *near) {
+    uint32_t bits = leaf_lanes(mesh, leaf);
+    if (bits == 0) {
+        return 0;
+    }
+    boxes bounds = triangles_bounds(leaf_load(mesh, leaf, AXES_AS_THEY_ARE));
     vectors apart = vectors_maximum(vectors_subtract(bounds.lower, near->core.upper),
                                     vectors_subtract(near->core.lower, bounds.upper));
     vectors gap = vectors_multiply(vectors_maximum(apart, vectors_all(vec3_all(0))), near->shrink);
-    return mask_bits(is_at_most(dot(gap, gap), near->squared_radius));
+    return bits & mask_bits(is_at_most(dot(gap, gap), near->squared_radius));
 }
 
 typedef struct pile {
@@ -88,10 +93,8 @@ KERNEL void pile_fill(pile *heap) {
     size_t count = 0;
     for (uint32_t leaf;
          count < PILE_SIZE && (leaf = walk_next_in_box(&state, &probe)) != CHILD_NONE;) {
-        uint32_t bits = leaf_lanes(mesh, leaf);
+        uint32_t bits = leaf_lanes_in_sieve(mesh, leaf, &heap->near);
         if (bits != 0) {
-            bits &= sieve_passes(&heap->near,
-                                 triangles_bounds(leaf_load(mesh, leaf, AXES_AS_THEY_ARE)));
             count = pile_add(heap, count, leaf, collider_leaf_rows(mesh, leaf), bits);
         }
         heap->leaf_count++;

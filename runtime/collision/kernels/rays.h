@@ -7,6 +7,7 @@
 
 enum {
     SMALLEST_FAN = 8,
+    SMALLEST_WEAVE = 24,
 };
 
 #define SQUARED_COSINE_OF_10_DEGREES 0.97F
@@ -33,6 +34,19 @@ static inline bool is_fan(const stagedb_ray *rays, size_t count) {
     return count >= SMALLEST_FAN && run_together(rays) && run_together(&rays[count / 2]);
 }
 
+/* A few rays have too few turns to take. */
+static void cast_loose(volley *all, size_t first, size_t end) {
+    if (end - first >= SMALLEST_WEAVE) {
+        cast_woven(all, first, end);
+        return;
+    }
+    for (size_t index = first; index < end; index++) {
+        hit_query query = volley_query(all, index);
+        pierce_objects_along_ray(&query);
+        volley_answer(all, index, &query);
+    }
+}
+
 static size_t cast_rays(const collision_world *world, const stagedb_ray *rays, size_t count,
                         const stagedb_filter *filter, bool *has_hit, stagedb_hit *hits) {
     volley all = {.scope = search_for(world, filter), .rays = rays, .hits = hits};
@@ -41,14 +55,12 @@ static size_t cast_rays(const collision_world *world, const stagedb_ray *rays, s
     for (size_t first = 0, size = 0; first < count; first += size) {
         size = same_origin_count(&rays[first], count - first);
         if (is_fan(&rays[first], size)) {
-            if (done < first) {
-                cast_woven(&all, done, first);
-            }
+            cast_loose(&all, done, first);
             cast_fan(&all, first, size);
             done = first + size;
         }
     }
-    cast_woven(&all, done, count);
+    cast_loose(&all, done, count);
     return all.hit_count;
 }
 

@@ -28,7 +28,8 @@ static inline void pierce_in_order(hit_query *query, const world_object *object,
     }
 }
 
-/* A short line that touches the object starts near it, so its padding need not wait for it. */
+/* A short line that touches the object starts within the object's own size of it. So two more
+ * margins stand in for its reach, which is one thing less to wait for. */
 static inline void pierce_object(hit_query *query, const world_object *object, xyz from,
                                  xyz direction) {
     const placement *place = search_placement(&query->search, object);
@@ -42,13 +43,12 @@ static inline void pierce_object(hit_query *query, const world_object *object, x
     }
 }
 
-static inline bool cast_line(hit_query *query, xyz from, xyz direction, stagedb_hit *hit) {
+static inline void pierce_objects(hit_query *query, xyz from, xyz direction) {
     object_walk objects;
     for (const world_object *object = first_object(&objects, query, vec3_all(0)); object != NULL;
          object = next_object(&objects, query, vec3_all(0))) {
         pierce_object(query, object, from, direction);
     }
-    return finish_line(query, hit);
 }
 
 KERNEL bool cast_segment(const collision_world *world, const vec3 *from, const vec3 *to,
@@ -57,7 +57,10 @@ KERNEL bool cast_segment(const collision_world *world, const vec3 *from, const v
     xyz direction = subtract(lanes_from_vec3(*to), start);
     hit_query query = {search_for(world, filter), *from, 0, vec3_subtract(*to, *from),
                        nothing_within(1, hit)};
-    return is_point(*from) && is_point(*to) && cast_line(&query, start, direction, hit);
+    if (is_point(*from) && is_point(*to)) {
+        pierce_objects(&query, start, direction);
+    }
+    return finish_line(&query, hit);
 }
 
 /* One that must find nothing is over before it starts. */
@@ -68,12 +71,18 @@ static inline hit_query ray_query(const search *scope, const stagedb_ray *ray,
                        nothing_within(is_ray ? float_min(ray->reach, FLT_MAX) : -1, hit)};
 }
 
+KERNEL void pierce_objects_along_ray(hit_query *query) {
+    if (query->best.measure >= 0) {
+        pierce_objects(query, lanes_from_vec3(query->from), lanes_from_vec3(query->direction));
+    }
+}
+
 KERNEL bool cast_ray(const collision_world *world, const stagedb_ray *ray,
                      const stagedb_filter *filter, stagedb_hit *hit) {
     search scope = search_for(world, filter);
     hit_query query = ray_query(&scope, ray, hit);
-    return query.best.measure >= 0 &&
-           cast_line(&query, lanes_from_vec3(ray->origin), lanes_from_vec3(ray->direction), hit);
+    pierce_objects_along_ray(&query);
+    return finish_line(&query, hit);
 }
 
 #endif

@@ -34,6 +34,7 @@ static inline sweep sweep_from(vec3 from, vec3 direction, float radius) {
                   {b, sign + z.y * z.y * a, -z.y},
                   z},
         .inverse_length = inverse_length,
+        .is_physics_1 = false,
     };
 }
 
@@ -117,8 +118,8 @@ static inline lanes arrival_at_plane(const sweep *ball, const face *flat, vector
     lanes height = dot(normal, from_a);
     lanes climb = dot(normal, ball->direction);
     mask is_below = is_less(height, lanes_all(0));
-    lanes approach = choose(is_below, climb, subtract(lanes_all(0), climb));
-    lanes gap = subtract(choose(is_below, subtract(lanes_all(0), height), height),
+    lanes approach = choose(is_below, climb, negated(climb));
+    lanes gap = subtract(choose(is_below, negated(height), height),
                          multiply(ball->radius, square_root(dot(normal, normal))));
     lanes arrival =
         choose(is_less(lanes_all(0), approach), divide(gap, approach), lanes_all(INFINITY));
@@ -140,8 +141,7 @@ static inline void sweep_batch(hit_query *query, const world_object *object, con
         return;
     }
     vectors rise;
-    vectors center =
-        vectors_subtract_scaled(from_a, ball->direction, subtract(lanes_all(0), arrival));
+    vectors center = vectors_subtract_scaled(from_a, ball->direction, negated(arrival));
     mask is_on_face = face_covers(&flat, center, &rise);
     if (!ball->is_physics_1) {
         /* Rounding can give a line a height along itself, and so a face without a normal. */

@@ -10,6 +10,7 @@
 
 enum {
     STRAND_COUNT = 16,
+    NODES_IN_CACHE = 1024, /* with their triangles, about a megabyte */
 };
 
 /* A ray in one object. */
@@ -149,6 +150,21 @@ KERNEL void weave_verdicts(weave *turns) {
     turns->judging.count = judging;
 }
 
+/* Has the child on its way from memory while the other strands take their turns. The address is
+ * worked out as an integer, since the child is not yet known to be in range. */
+static inline void prefetch_child(const strand *ray) {
+    const uintptr_t addresses[2] = {
+        (uintptr_t)ray->nodes + (uintptr_t)child_node(ray->child) * sizeof(tree_node),
+        (uintptr_t)ray->object->mesh.corners +
+            (uintptr_t)child_first(ray->child) * LEAF_ROWS * sizeof(float),
+    };
+    uintptr_t address = addresses[child_is_leaf(ray->child)];
+    /* NOLINTBEGIN(performance-no-int-to-ptr): see above */
+    PREFETCH((const void *)address);
+    PREFETCH((const void *)(address + COLLIDER_ALIGNMENT));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
 /* A strand whose junction has nothing left chooses again in the next turn, one level down. */
 KERNEL void weave_choices(weave *turns) {
     size_t at_node = 0, at_leaf = 0, choosing = 0, leaving = 0;
@@ -158,6 +174,9 @@ KERNEL void weave_choices(weave *turns) {
         uint32_t lane = 0;
         uint32_t within = junction_take(top, ray->query.best.measure, &lane);
         uint32_t child = ray->child = top->node->children[lane];
+        if (ray->node_count > NODES_IN_CACHE) {
+            prefetch_child(ray);
+        }
         bool is_last = top <= &ray->junctions[1];
         ray->top = top - ((top > ray->junctions) & ((within & (within - 1)) == 0));
         at_node = list_if(&turns->at_node, at_node, ray, (within != 0) & !child_is_leaf(child));

@@ -1,5 +1,5 @@
 /* The queries on AVX2, where eight lanes are one register. scalar.c says what each operation means.
- * Only this file is compiled for AVX2, and path.c asks the processor before using it. */
+ * Only this file is compiled for AVX2, and choice.c asks the processor before using it. */
 #include "runtime/collision/path.h"
 
 #ifdef COLLISION_HAS_AVX2

@@ -7,7 +7,7 @@ const collision_path *collision_path_at(size_t index) {
 #ifdef COLLISION_HAS_AVX2
     __builtin_cpu_init();
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2") && index-- == 0) {
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && index-- == 0) {
         return &collision_path_avx2;
     }
 #endif
