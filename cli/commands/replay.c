@@ -236,9 +236,8 @@ const command replay_command = {
     .summary = "check recorded runs by playing them again",
     .description =
         "Each file is 'verified', 'result differs', 'stage has changed', 'unknown stage' or "
-        "'damaged'. It is 'refused' if it had another ball or start than is asked for, takes "
-        "a short cut that only physics 1 has, or takes too much work, and 'not checked' if it "
-        "cannot be read or needs a newer stagedb. The "
+        "'damaged'. It is 'refused' if it had another ball or start than is asked for, or takes "
+        "too much work, and 'not checked' if it cannot be read or needs a newer stagedb. The "
         "command fails unless all are verified. A stage is found by its gameplay hash, so it may "
         "have been renamed.",
     .operands = "FILE...",

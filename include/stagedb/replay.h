@@ -30,8 +30,8 @@ typedef struct stagedb_replay_options {
 } stagedb_replay_options;
 
 /* What a ranked run must have been played with. It must also have started at time 0. A
- * `physics_version` in `simulation` is insisted on even with `allows_any`. With 0 any physics is
- * accepted, but no run that used the faults of physics 1 to pass where a whole ball cannot. */
+ * `physics_version` in `simulation` is insisted on even with `allows_any`; 0 accepts any physics.
+ */
 typedef struct stagedb_replay_rules {
     size_t size;
     bool allows_any; /* checks the result alone, which proves nothing on a leaderboard */

@@ -6,9 +6,7 @@
 #include "base/error.h"
 #include "base/options.h"
 #include "runtime/ball/mechanism/state.h"
-#include "runtime/ball/run/float_mode.h"
 #include "runtime/ball/run/settings.h"
-#include "runtime/ball/short_cut.h"
 #include "runtime/replay/replay.h"
 
 /* Gives a verdict against the replay, with its reason in `error`. */
@@ -78,18 +76,13 @@ static bool has_forbidden_move(const stagedb_replay *replay, uint64_t allowed,
     return false;
 }
 
-static stagedb_simulation_options clock_of(const stagedb_replay_rules *rules) {
-    stagedb_simulation_options clock = STAGEDB_SIMULATION_OPTIONS_INIT;
-    sized_struct_copy(&clock, rules->simulation);
-    return clock;
-}
-
 /* Whether the replay has something that the rules do not allow, which `error` then tells. */
 static bool breaks_rules(const stagedb_replay *replay, const stagedb_stage *stage,
                          const stagedb_replay_rules *rules, stagedb_error *error) {
     const stagedb_ball_options *played = &replay->ball;
     stagedb_ball_options required = ball_settings(rules->ball, stage);
-    stagedb_simulation_options clock = clock_of(rules);
+    stagedb_simulation_options clock = STAGEDB_SIMULATION_OPTIONS_INIT;
+    sized_struct_copy(&clock, rules->simulation);
     uint64_t version = replay->info.physics_version;
     const struct {
         const char *name;
@@ -140,22 +133,13 @@ static stagedb_verdict compare(const stagedb_replay_info *claim, const stagedb_b
     return STAGEDB_VERDICT_VERIFIED;
 }
 
-/* Anybody can still record in physics 1, so its faults must be of no use unless the rules ask for
- * it by name. */
-static bool forbids_short_cuts(const stagedb_replay *replay, const stagedb_replay_rules *rules) {
-    return replay->info.physics_version == 1 && !rules->allows_any &&
-           clock_of(rules).physics_version == 0;
-}
-
 /* The stage's share of the work is known beforehand, so a run that it rules out takes no time. */
-static stagedb_verdict play(const rerun *run, const stagedb_replay *replay,
-                            const stagedb_replay_rules *rules, stagedb_error *error) {
+static stagedb_verdict play(const rerun *run, const stagedb_replay *replay, uint64_t work_limit,
+                            stagedb_error *error) {
     mechanism *works = run->simulation->mechanism;
     stagedb_ball *ball = run->ball;
-    bool is_followed = forbids_short_cuts(replay, rules);
-    follower whole = {0};
     ball->work = run->stage_work;
-    ball->work_limit = rules->most_work;
+    ball->work_limit = work_limit;
     for (uint32_t step = 0; step < replay->info.step_count && ball->work <= ball->work_limit &&
                             ball->state.outcome == STAGEDB_OUTCOME_RUNNING;
          step++) {
@@ -165,12 +149,6 @@ static stagedb_verdict play(const rerun *run, const stagedb_replay *replay,
             works->work = 0;
         }
         stagedb_replay_step(replay, ball, NULL, 0);
-        if (is_followed && follower_sees_short_cut(&whole, ball)) {
-            return VERDICT(error, STAGEDB_VERDICT_REFUSED,
-                           "by step %lu it has taken a short cut that no whole ball can, which is "
-                           "accepted only where physics 1 is asked for",
-                           (unsigned long)step + 1);
-        }
     }
     if (ball->work > ball->work_limit) {
         return VERDICT(error, STAGEDB_VERDICT_REFUSED,
@@ -187,20 +165,17 @@ static stagedb_verdict play(const rerun *run, const stagedb_replay *replay,
 }
 
 static stagedb_status judge_by_playing(const stagedb_replay *replay, const stagedb_stage *stage,
-                                       const stagedb_replay_rules *rules, stagedb_verdict *verdict,
+                                       uint64_t work_limit, stagedb_verdict *verdict,
                                        stagedb_error *error) {
     rerun run = {0};
+    work_limit = work_limit > 0 ? work_limit : STAGEDB_REPLAY_MOST_WORK;
     stagedb_status status =
-        rerun_start(&run, &replay->info, stage, &replay->allocator, rules->most_work, error);
+        rerun_start(&run, &replay->info, stage, &replay->allocator, work_limit, error);
     if (status == STAGEDB_OK) {
-        *verdict = play(&run, replay, rules, error);
+        *verdict = play(&run, replay, work_limit, error);
     } else if (status == STAGEDB_ERROR_NOT_FOUND) {
         *verdict = VERDICT(error, STAGEDB_VERDICT_RESULT_DIFFERS,
                            "it starts at a spawn that the stage does not have");
-        status = STAGEDB_OK;
-    } else if (status == STAGEDB_ERROR_ARGUMENT) {
-        *verdict = VERDICT(error, STAGEDB_VERDICT_REFUSED,
-                           "it claims physics 1, which cannot play that stage or that ball");
         status = STAGEDB_OK;
     }
     rerun_stop(&run);
@@ -224,7 +199,13 @@ static stagedb_status judge(const stagedb_replay *replay, const stagedb_stage *s
         *verdict = STAGEDB_VERDICT_REFUSED;
         return STAGEDB_OK;
     }
-    return judge_by_playing(replay, stage, rules, verdict, error);
+    if (replay->info.physics_version == 1 &&
+        (stage->has_mechanics || ball_settings_are_new(&replay->ball))) {
+        *verdict = VERDICT(error, STAGEDB_VERDICT_REFUSED,
+                           "it claims physics 1, which cannot play that stage or that ball");
+        return STAGEDB_OK;
+    }
+    return judge_by_playing(replay, stage, rules->most_work, verdict, error);
 }
 
 stagedb_status stagedb_replay_verify(const stagedb_replay *replay, const stagedb_stage *stage,
@@ -233,11 +214,7 @@ stagedb_status stagedb_replay_verify(const stagedb_replay *replay, const stagedb
     stagedb_verdict reached = STAGEDB_VERDICT_NONE;
     stagedb_replay_rules known = STAGEDB_REPLAY_RULES_INIT;
     sized_struct_copy(&known, rules);
-    known.most_work = known.most_work > 0 ? known.most_work : STAGEDB_REPLAY_MOST_WORK;
-    float_mode mode;
-    float_mode_enter(&mode);
     stagedb_status status = judge(replay, stage, &known, &reached, error);
-    float_mode_leave(&mode);
     if (verdict != NULL) {
         *verdict = reached;
     }

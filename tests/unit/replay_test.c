@@ -236,37 +236,6 @@ START_TEST(rules_may_insist_on_a_physics) {
 }
 END_TEST
 
-static const struct {
-    float gap, middle, speed; /* the first two say where the wall is open, beside the ball's line */
-    bool is_short_cut;
-} passages[] = {
-    {1.02F, 0, 60, false}, {0.9F, 0, 5, false},  {0.9F, 0, 60, true},
-    {0.5F, 0, 200, true},  {9, 4.3F, 200, true}, {9, 3.9F, 200, false},
-};
-
-START_TEST(a_short_cut_of_physics_1_counts_only_where_that_is_asked_for) {
-    scene *source = build_scene(test_memory);
-    for (int side = -1; side <= 1; side += 2) {
-        float x = passages[_i].middle + (float)side * (passages[_i].gap / 2 + 50);
-        build_block(source, "Wall", (vec3){x, 0, 0}, (vec3){100, 0.02F, 100});
-    }
-    float speed = passages[_i].speed;
-    stagedb_ball_options ball = ball_at((vec3){0, -speed * 5.5F / 60, 0}, (vec3){0, speed, 0});
-    ball.gravity = ball.push = 0;
-    stagedb_simulation_options clock = STAGEDB_SIMULATION_OPTIONS_INIT;
-    clock.physics_version = 1;
-    rolling game = rolling_start_on(test_memory, open_scene(source), clock, ball);
-    buffer file = record(&game);
-    stagedb_replay_rules rules = {.size = sizeof rules, .ball = &ball};
-    if (passages[_i].is_short_cut) {
-        assert_contains(assert_verdict(file, source, &rules, STAGEDB_VERDICT_REFUSED), "short cut");
-        rules.simulation = &clock;
-    }
-    assert_verdict(file, source, &rules, STAGEDB_VERDICT_VERIFIED);
-    assert_verdict(file, source, &ANY, STAGEDB_VERDICT_VERIFIED);
-}
-END_TEST
-
 /* The belt jumps back in most steps, and then moves as it did some steps before. */
 START_TEST(a_late_start_verifies_without_the_work_of_waiting_for_it) {
     scene *source = playground_with_movers(10);
@@ -404,8 +373,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, inputs_after_the_end_are_not_recorded_or_accepted);
     tcase_add_loop_test(tests, rules_insist_on_the_servers_ball_and_start, 0, 7);
     tcase_add_test(tests, posing_the_stage_counts_as_work);
-    tcase_add_loop_test(tests, a_short_cut_of_physics_1_counts_only_where_that_is_asked_for, 0,
-                        COUNT_OF(passages));
     tcase_add_loop_test(tests, a_late_start_verifies_without_the_work_of_waiting_for_it, 0, 4);
     tcase_add_loop_test(tests, rules_may_insist_on_a_physics, 0, 2);
     tcase_add_test(tests, any_cut_or_changed_byte_is_damage);

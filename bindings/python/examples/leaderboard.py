@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import stagedb
 
-# The default rules insist on the stage's own ball and start. Times compare only in one physics.
+# The default rules insist on the stage's own ball and start. One board also needs one physics.
 RULES = stagedb.ReplayRules(
     simulation=stagedb.SimulationOptions(physics_version=stagedb.PHYSICS_VERSION))
 
