@@ -6,8 +6,7 @@
 #include "runtime/collision/kernels/weave.h"
 
 enum {
-    SMALLEST_FAN = 8,
-    SMALLEST_WEAVE = 24,
+    ENOUGH_RAYS = 8, /* fewer are cast as fast one by one */
 };
 
 #define SQUARED_COSINE_OF_10_DEGREES 0.97F
@@ -31,12 +30,11 @@ static inline size_t same_origin_count(const stagedb_ray *rays, size_t count) {
 
 /* A guess from two pairs of neighbours, which can only cost time. */
 static inline bool is_fan(const stagedb_ray *rays, size_t count) {
-    return count >= SMALLEST_FAN && run_together(rays) && run_together(&rays[count / 2]);
+    return count >= ENOUGH_RAYS && run_together(rays) && run_together(&rays[count / 2]);
 }
 
-/* A few rays have too few turns to take. */
 static void cast_loose(volley *all, size_t first, size_t end) {
-    if (end - first >= SMALLEST_WEAVE) {
+    if (end - first >= ENOUGH_RAYS) {
         cast_woven(all, first, end);
         return;
     }
