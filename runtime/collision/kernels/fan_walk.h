@@ -45,13 +45,13 @@ typedef struct fan_junction {
 
 /* A tree is walked once for each octant that the rays go into. */
 typedef struct fan_walk {
-    const tree *walked;
     xyz from, padding;
+    line_probe probe; /* with the least factors */
+    vectors greatest_factor;
     ray_vectors factors;
+    const tree *walked;
     uint32_t falling[3]; /* for each axis */
     uint32_t waiting;    /* the rays of other octants */
-    line_probe probe;    /* with the least factors */
-    vectors greatest_factor;
     uint32_t visits_left;
     size_t height;
     fan_junction junctions[TREE_MAX_DEPTH];

@@ -125,9 +125,9 @@ enum {
 /* The objects along a cast, tree by tree and nearest first in each. It is set aside while an object
  * is looked into. */
 typedef struct object_walk {
+    line_probe probe;
     const object_tree *next_tree, *end;
     walk state;
-    line_probe probe;
     walk_entry stack[OBJECT_STACK_SIZE];
 } object_walk;
 

@@ -49,8 +49,8 @@ static inline uint32_t leaf_lanes_in_sieve(const collider *mesh, uint32_t leaf, 
 }
 
 typedef struct pile {
-    const collider *mesh;
     sieve near;
+    const collider *mesh;
     walk state;
     size_t count, taken;
     uint32_t leaf_count; /* that it has looked into */
