@@ -14,9 +14,9 @@
 #include <stdint.h>
 
 #define STAGEDB_VERSION_MAJOR 0
-#define STAGEDB_VERSION_MINOR 1
+#define STAGEDB_VERSION_MINOR 2
 #define STAGEDB_VERSION_PATCH 0
-#define STAGEDB_VERSION "0.1.0"
+#define STAGEDB_VERSION "0.2.0"
 
 #ifndef STAGEDB_API
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -7,7 +7,7 @@ from . import operators, panels, settings
 bl_info = {
     "name": "stagedb stage exporter",
     "description": "Export a stage and its config in one click, and see its problems",
-    "version": (0, 1, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > Stage",
     "category": "Import-Export",
