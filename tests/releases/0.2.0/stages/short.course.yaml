@@ -1,0 +1,3 @@
+name: {en: Short, ja: 短い}
+description: One stage.
+stages: [lift]
