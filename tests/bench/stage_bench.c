@@ -31,8 +31,9 @@ enum {
 #define RUNTIME_CALLS(EACH)                                                                        \
     EACH(stage_open)                                                                               \
     EACH(stage_close)                                                                              \
-    EACH(stage_object) EACH(pose_create) EACH(pose_destroy) EACH(pose_set_time) EACH(pose_world)   \
-        EACH(pose_is_active) EACH(cast_ray)
+    EACH(stage_object)                                                                             \
+    EACH(pose_create)                                                                              \
+    EACH(pose_destroy) EACH(pose_set_time) EACH(pose_world) EACH(pose_is_active) EACH(cast_ray)
 
 typedef struct runtime {
 #define MEMBER(name) __typeof__(stagedb_##name) *(name);
