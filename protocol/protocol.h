@@ -42,6 +42,7 @@ enum {
     ANCHOR_CONFIG = -1,
     ANCHOR_BLENDER = -2, /* for the input that the pipeline adds, with its version's hash */
     ANCHOR_SCRIPT = -3,  /* only for a problem: the file that the config's `script` names */
+    ANCHOR_NAMES = -4,   /* for one that it adds where the models' names count, with their hash */
 };
 
 /* A file that the import read or looked for. The models themselves come first. */

@@ -2,6 +2,7 @@
 #include "daemon/plan/inputs.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/program/path.h"
 #include "base/program/stamp.h"
@@ -47,10 +48,33 @@ static reference resolve_input(work *item, const import_input *input) {
                           input->written);
 }
 
+static content_hash hash_names(work *item) {
+    buffer names = {0};
+    for (size_t i = 0; i < item->models.count; i++) {
+        buffer_format(&item->memory, &names, "%s/", path_name(item->models.items[i]));
+    }
+    return hash_content(names.bytes, names.size);
+}
+
+/* Blender keeps the baked simulations of NAME.blend in blendcache_NAME. */
+static bool depends_on_names(const import_result *result) {
+    for (size_t i = 0; i < result->inputs.count; i++) {
+        if (strstr(result->inputs.items[i].written, "blendcache_") != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void inputs_add_blender(work *item, import_result *result) {
-    if (item->uses_blender) {
+    if (!item->uses_blender) {
+        return;
+    }
+    ARRAY_PUSH(&item->memory, &result->inputs,
+               (import_input){ANCHOR_BLENDER, "Blender", REFERENCE_FOUND, item->blender});
+    if (depends_on_names(result)) {
         ARRAY_PUSH(&item->memory, &result->inputs,
-                   (import_input){ANCHOR_BLENDER, "Blender", REFERENCE_FOUND, item->blender});
+                   (import_input){ANCHOR_NAMES, "its name", REFERENCE_FOUND, hash_names(item)});
     }
 }
 
@@ -59,6 +83,9 @@ static bool input_holds(work *item, const import_result *result, const import_in
         /* Without a Blender any stage will do, but not another Blender's failure. */
         return item->blender.text[0] == '\0' ? result->artifacts.count > 0
                                              : text_equal(item->blender.text, input->hash.text);
+    }
+    if (input->anchor == ANCHOR_NAMES) {
+        return text_equal(hash_names(item).text, input->hash.text);
     }
     if (is_model(input)) {
         return true; /* the key vouches for it */
@@ -108,16 +135,14 @@ bool inputs_match_key(const work *item, const import_result *result) {
 void inputs_adopt(work *item, const import_result *result) {
     for (size_t i = 0; i < result->inputs.count; i++) {
         const import_input *input = &result->inputs.items[i];
-        if (input->anchor == ANCHOR_BLENDER) {
+        if (input->anchor == ANCHOR_BLENDER || input->anchor == ANCHOR_NAMES) {
             add_input(item, input->written, input->hash);
-        }
-        if (is_model(input) || input->anchor == ANCHOR_BLENDER) {
-            continue;
-        }
-        reference found = resolve_input(item, input);
-        work_depend_on_reference(item, &found);
-        if (found.path != NULL) {
-            add_input(item, found.path, input->hash);
+        } else if (!is_model(input)) {
+            reference found = resolve_input(item, input);
+            work_depend_on_reference(item, &found);
+            if (found.path != NULL) {
+                add_input(item, found.path, input->hash);
+            }
         }
     }
 }

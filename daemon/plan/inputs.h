@@ -19,7 +19,8 @@ content_hash inputs_attempt_key(work *item);
 /* Whether the importer read the same models as were hashed for the key. */
 bool inputs_match_key(const work *item, const import_result *result);
 
-/* Adds Blender to a new result's inputs, if the work uses it. */
+/* Adds Blender to a new result's inputs, if the work uses it, and the models' names if Blender
+ * looked for files by those. */
 void inputs_add_blender(work *item, import_result *result);
 
 /* Whether the files that a result read, other than the models, are as they were. */

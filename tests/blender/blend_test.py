@@ -499,6 +499,14 @@ class WatchedTest(Case):
             while abs(self.show()["bounds"]["lower"][2] - lowest) > 0.001:
                 self.hear()
 
+    def test_a_copy_has_the_baked_frames_of_its_own_name(self) -> None:
+        self.bake_cloth(50)
+        shutil.copytree(self.outside / "blendcache_bake", self.project / f"blendcache_{self.name}")
+        self.assertNotIn("is missing", self.save())
+        self.name = "unbaked_copy"
+        shutil.copy(self.path, self.project / "unbaked_copy.blend")
+        self.assertIn("'//blendcache_unbaked_copy' is missing", self.hear())
+
     def test_baked_frames_outside_the_folder_are_not_read(self) -> None:
         cache = self.bake_cloth(50)
         bpy.data.objects["Flag"].location.z = 0
