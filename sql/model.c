@@ -63,9 +63,7 @@ static void add_value(query *builder, const char *text, const field *column, con
     query_add(builder, (sql){text, &value, 1});
 }
 
-/* Setting a key, even to what it was, would make SQLite move the row and check all that refer to
- * it.
- */
+/* Setting a key, even to itself, would make SQLite move the row and check all that refer to it. */
 static void add_assignments(query *builder, const model *type, const void *record) {
     const char *before = " SET ";
     for (size_t i = 0; i < type->field_count; i++) {

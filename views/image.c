@@ -2,6 +2,7 @@
  * fastest and the best tried on hostile files, and the rest to stb_image. */
 #include "views/image.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -84,6 +85,35 @@ static bool decode_webp(decoding *work) {
                               (int)sizeof(color) * width) != NULL;
 }
 
+/* From memory, stb_image takes a file that ends early for a whole one, and leaves in the rest of a
+ * TGA whatever the heap held. */
+typedef struct stream {
+    const uint8_t *next;
+    size_t left;
+    bool has_run_out;
+} stream;
+
+static void stream_skip(void *user, int count) {
+    stream *from = user;
+    size_t size = (size_t)count < from->left ? (size_t)count : from->left;
+    from->next += size;
+    from->left -= size;
+}
+
+static int stream_read(void *user, char *bytes, int count) {
+    stream *from = user;
+    size_t size = (size_t)count < from->left ? (size_t)count : from->left;
+    from->has_run_out |= count > 0 && size == 0;
+    memcpy(bytes, from->next, size);
+    memset(bytes + size, 0, (size_t)count - size);
+    stream_skip(from, count);
+    return (int)size;
+}
+
+static int stream_has_ended(void *user) {
+    return ((const stream *)user)->left == 0;
+}
+
 static bool decode_other(decoding *work) {
     int width = 0, height = 0, channels = 0;
     if (work->size > INT_MAX ||
@@ -91,9 +121,12 @@ static bool decode_other(decoding *work) {
         !make_room(work, width, llabs(height))) { /* negative for a BMP that starts at the top */
         return false;
     }
-    stbi_uc *pixels = stbi_load_from_memory(work->bytes, (int)work->size, &width, &height,
-                                            &channels, STBI_rgb_alpha);
-    bool is_read = pixels != NULL && width == work->image.width && height == work->image.height;
+    const stbi_io_callbacks calls = {stream_read, stream_skip, stream_has_ended};
+    stream from = {work->bytes, work->size, false};
+    stbi_uc *pixels =
+        stbi_load_from_callbacks(&calls, &from, &width, &height, &channels, STBI_rgb_alpha);
+    bool is_read = pixels != NULL && !from.has_run_out && width == work->image.width &&
+                   height == work->image.height;
     if (is_read) {
         memcpy(work->image.pixels, pixels, sizeof(color) * (size_t)width * (size_t)height);
     }
@@ -120,7 +153,15 @@ picture image_decode(arena *memory, const buffer *file, int enough, size_t most_
     if (image_media_type(file) != NULL) {
         decode = starts_with(file, PNG_SIGNATURE) ? decode_png : decode_jpeg;
     }
-    return file->size > 0 && decode(&work) ? work.image : work.too_large;
+    errno = 0;
+    if (file->size > 0 && decode(&work)) {
+        return work.image;
+    }
+    /* Or a sound file would count as damaged, in the cache too, by the memory that was free. */
+    if (errno == ENOMEM) {
+        memory_exhausted();
+    }
+    return work.too_large;
 }
 
 /* A chunk is its length, its type, its data, and a checksum of the type and the data. */

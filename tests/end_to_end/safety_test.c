@@ -311,6 +311,17 @@ START_TEST(an_import_past_its_memory_limit_says_so) {
     }
 }
 END_TEST
+
+/* The limit leaves room for the file and the picture, but not for the decoder's own copies. */
+START_TEST(a_lack_of_memory_is_not_blamed_on_a_texture) {
+    write_text("stages/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\n"
+                               "usemtl m\nf 1/1 3/3 2/2\n");
+    write_text("stages/a.mtl", "newmtl m\nmap_Kd a.ppm\n");
+    write_text("stages/stagedb.yaml", "limits: {import_memory: 128 MiB}\n");
+    SHELL("echo P6 3000 3000 255 > stages/a.ppm; truncate -s +27000000 stages/a.ppm");
+    assert_contains(BUILD("1 imported 1 failed"), "`limits.import_memory`");
+}
+END_TEST
 #endif
 
 void add_tests(TCase *tests) {
@@ -334,5 +345,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_last_good_version_outlasts_a_damaged_catalog);
 #ifndef __SANITIZE_ADDRESS__
     tcase_add_loop_test(tests, an_import_past_its_memory_limit_says_so, 0, COUNT_OF(memory_limits));
+    tcase_add_test(tests, a_lack_of_memory_is_not_blamed_on_a_texture);
 #endif
 }

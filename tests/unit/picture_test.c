@@ -265,10 +265,25 @@ START_TEST(every_format_is_decoded_upright_within_its_limit) {
         ck_assert(image.pixels[15].alpha == 255 && image.pixels[255].alpha == (i == 4 ? 255 : 0));
         image = image_decode(test_memory, &files[i], 0, 255);
         ck_assert(image.pixels == NULL && image.width == 16);
-        ck_assert_ptr_null(
-            image_decode(test_memory, &(buffer){files[i].bytes, 9, 9}, 0, 256).pixels);
+        const size_t cuts[] = {9, files[i].size / 2};
+        for (size_t cut = 0; cut < COUNT_OF(cuts); cut++) {
+            const buffer part = {.bytes = files[i].bytes, .size = cuts[cut]};
+            ck_assert_ptr_null(image_decode(test_memory, &part, 0, 256).pixels);
+        }
     }
     ck_assert_int_eq(image_decode(test_memory, &files[4], 3, 256).width, 4);
+}
+END_TEST
+
+START_TEST(a_tga_that_ends_early_shows_nothing_of_the_heap) {
+    char grey[18 + 2 * 200] = {[2] = 3, [12] = (char)200, [14] = 2, [16] = 8, [17] = 32};
+    memset(grey + 18, 'x', sizeof grey - 18);
+    buffer file = {.bytes = grey, .size = sizeof grey};
+    ck_assert_int_eq(image_decode(test_memory, &file, 0, 400).pixels[399].red, 'x');
+    file.size -= 50;
+    ck_assert_int_eq(image_decode(test_memory, &file, 0, 400).pixels[399].red, 0);
+    file.size -= 200;
+    ck_assert_ptr_null(image_decode(test_memory, &file, 0, 400).pixels);
 }
 END_TEST
 
@@ -314,6 +329,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_collectable_is_a_coin_unless_its_own_mesh_shows);
     tcase_add_test(tests, a_project_chooses_the_size_and_the_background);
     tcase_add_test(tests, every_format_is_decoded_upright_within_its_limit);
+    tcase_add_test(tests, a_tga_that_ends_early_shows_nothing_of_the_heap);
     tcase_add_test(tests, the_pixels_are_the_same_on_every_machine);
     tcase_add_test(tests, a_png_holds_its_pixels_and_is_whole_only_when_it_is);
 }
