@@ -14,6 +14,8 @@
 
 enum {
     TRIALS = 96,
+    CONTACT_TRIALS = 640,
+    WAYS_FROM_CONTACT = 12,
     CAPACITY = 4096,
     RAY_COUNT = 300,
 };
@@ -419,6 +421,30 @@ START_TEST(a_capsule_stops_at_its_first_touch) {
 }
 END_TEST
 
+static void require_blind_answer(hit_finder *find, trial asked) {
+    stagedb_hit hit, blind_hit;
+    bool found = find(world.pose, &asked, &hit);
+    require(find(world.blind_pose, &asked, &blind_hit) == found);
+    require(!found || is_same_hit(&hit, &blind_hit));
+}
+
+/* Without culling, other triangles share each one's batch. That can matter only within rounding of
+ * a touch, which is rare even here, so this takes many trials and the fastest path alone. */
+START_TEST(a_cast_from_contact_does_not_depend_on_what_else_is_tried) {
+    set_up(_i);
+    world.blind_pose->collision->path = collision_path_at(0);
+    for (world.trial = 0; world.trial < CONTACT_TRIALS; world.trial++) {
+        trial asked = next_capsule_trial();
+        asked.half_axis = world.trial % 4 == 3 ? vec3_all(0) : asked.half_axis;
+        stagedb_hit hit;
+        bool has_stopped = find_on_capsules_way(world.pose, &asked, &hit) && hit.fraction > 0;
+        for (int way = 0; has_stopped && way < WAYS_FROM_CONTACT; way++) {
+            require_blind_answer(find_on_capsules_way, trial_from_contact(asked, &hit));
+        }
+    }
+}
+END_TEST
+
 START_TEST(no_triangle_is_nearer_than_the_closest_point) {
     set_up(_i);
     for (world.trial = 0; world.trial < TRIALS; world.trial++) {
@@ -610,6 +636,7 @@ void add_tests(TCase *tests) {
         many_rays_in_one_call_hit_what_each_does_alone,
         a_sphere_stops_at_its_first_touch,
         a_capsule_stops_at_its_first_touch,
+        a_cast_from_contact_does_not_depend_on_what_else_is_tried,
         no_triangle_is_nearer_than_the_closest_point,
         a_triangles_closest_point_has_no_corner_beyond_it,
         a_triangle_and_an_axis_are_no_nearer_than_their_closest_points,

@@ -138,8 +138,11 @@ static inline lanes capsule_arrival(const moving_capsule *mover, const triangles
         span_where(near, height, negated(thickness), subtract(radius, absolute(tilt)));
     vectors from_end = vectors_subtract_scaled(seen.a, mover->half_axis, sign_of(tilt));
     lanes travel = plate_entry(&sheet, from_end, true, end_at_plane);
-    if (*bits & mask_bits(both(is_at_most(earliest, lanes_all(0)), is_less(earliest, travel)))) {
-        travel = choose(capsule_touches(&mover->at_start, placed), lanes_all(0), travel);
+    /* Other lanes ignore this test, or a triangle's answer would depend on its batch. */
+    mask may_touch = both(is_at_most(earliest, lanes_all(0)), is_less(earliest, travel));
+    if (*bits & mask_bits(may_touch)) {
+        mask touches = both(may_touch, capsule_touches(&mover->at_start, placed));
+        travel = choose(touches, lanes_all(0), travel);
     }
     if (*bits & mask_bits(is_less(earliest, travel))) {
         travel = minimum(travel_to_sides(&seen, mover->half_axis, radius), travel);
