@@ -54,6 +54,25 @@ START_TEST(a_hit_says_what_where_and_from_which_side) {
 }
 END_TEST
 
+START_TEST(a_ray_of_a_fan_keeps_the_sign_of_its_own_zeros) {
+    enum {
+        COUNT = 16
+    };
+    stagedb_pose *pose = open_scene_pose(build_floors(1));
+    stagedb_ray rays[COUNT];
+    for (int index = 0; index < COUNT; index++) {
+        rays[index] = (stagedb_ray){{index < COUNT / 2 ? 0.0F : -0.0F, 1, 5}, {-0.0F, 0, -1}, 10};
+    }
+    bool has_hit[COUNT];
+    stagedb_hit hits[COUNT], alone;
+    ck_assert_uint_eq(stagedb_cast_rays(pose, rays, COUNT, NULL, has_hit, hits), COUNT);
+    for (int index = 0; index < COUNT; index++) {
+        ck_assert(stagedb_cast_ray(pose, rays[index].origin, rays[index].direction, NULL, &alone));
+        ck_assert_mem_eq(&hits[index].position, &alone.position, sizeof alone.position);
+    }
+}
+END_TEST
+
 START_TEST(a_sphere_meets_faces_edges_and_corners) {
     stagedb_pose *pose = open_scene_pose(build_floors(1));
     stagedb_hit hit;
@@ -474,6 +493,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_hit_says_what_where_and_from_which_side);
+    tcase_add_test(tests, a_ray_of_a_fan_keeps_the_sign_of_its_own_zeros);
     tcase_add_test(tests, a_sphere_meets_faces_edges_and_corners);
     tcase_add_test(tests, a_sphere_that_stopped_at_an_edge_goes_no_further);
     tcase_add_test(tests, a_sphere_passes_a_line_that_it_is_only_near);

@@ -18,11 +18,17 @@ static inline bool run_together(const stagedb_ray pair[2]) {
     return along * fabsf(along) > SQUARED_COSINE_OF_10_DEGREES * vec3_dot(a, a) * vec3_dot(b, b);
 }
 
+/* Bit for bit, since the sign of a zero in a ray's origin can show in its hit. */
+static inline bool is_same_origin(const stagedb_ray *a, const stagedb_ray *b) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits */
+    return memcmp(&a->origin, &b->origin, sizeof a->origin) == 0;
+}
+
 /* How many rays, up to a fan's, start where the first does. */
 static inline size_t same_origin_count(const stagedb_ray *rays, size_t count) {
     size_t most = count < FAN_SIZE ? count : FAN_SIZE;
     size_t size = 1;
-    while (size < most && vec3_equal(rays[size].origin, rays[0].origin)) {
+    while (size < most && is_same_origin(&rays[size], rays)) {
         size++;
     }
     return size;
