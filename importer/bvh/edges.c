@@ -16,8 +16,7 @@
 /* A triangle's side is numbered 4 * triangle + edge. */
 typedef struct listed_side {
     uint32_t side;
-    uint32_t
-        other; /* its upper end, with STARTS_LIST; later the side that it shares an edge with */
+    uint32_t other; /* its upper end, with STARTS_LIST; later the side that shares its edge */
 } listed_side;
 
 /* The side's start, or its end for a step of 1. */

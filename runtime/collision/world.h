@@ -42,8 +42,7 @@ typedef struct collision_world {
     world_object *objects; /* read them through collision_world_object */
     chore *placings;       /* one for each object; NULL if all come placed */
     uint32_t object_count;
-    uint32_t
-        only_solid; /* STAGEDB_NONE unless there is just one, which spares a search the trees */
+    uint32_t only_solid; /* if there is just one, a search skips the trees; else STAGEDB_NONE */
     object_tree trees[TREE_COUNT];
     uint32_t tree_sizes[TREE_COUNT];
     struct world_entry *entries;

@@ -74,8 +74,7 @@ static inline void step_probe_fill(step_probe *probe, const list_query *query,
     xyz_box way = line_bounds(&probe->way, 1);
     probe->way_matters =
         !xyz_is_at_most(sphere.lower, way.lower) || !xyz_is_at_most(way.upper, sphere.upper);
-    /* Twice the padding, so that a node's test rounds in favour of all that a triangle's accepts.
-     */
+    /* Twice the padding, so that a node's test passes all that a triangle's does. */
     thick_line wider = {probe->way.from, probe->way.direction,
                         add(probe->way.padding, probe->way.padding)};
     probe->way_for_nodes = line_probe_from(grid, &wider);
@@ -105,10 +104,9 @@ static inline uint32_t boxes_crossed(boxes bounds, const thick_line *line) {
     vectors factor = vectors_spread(divide(lanes_all(1), line->direction));
     vectors to_lower = vectors_multiply(vectors_subtract(bounds.lower, start.upper), factor);
     vectors to_upper = vectors_multiply(vectors_subtract(bounds.upper, start.lower), factor);
-    vectors entry = vectors_minimum(to_lower, to_upper);
-    vectors exit = vectors_maximum(to_lower, to_upper);
-    return mask_bits(is_at_most(maximum(maximum(entry.x, entry.y), maximum(entry.z, lanes_all(0))),
-                                minimum(minimum(exit.x, exit.y), minimum(exit.z, lanes_all(1)))));
+    lanes entry;
+    return mask_bits(slabs_overlap(vectors_minimum(to_lower, to_upper),
+                                   vectors_maximum(to_lower, to_upper), lanes_all(1), &entry));
 }
 
 KERNEL void list_triangles_in_step(list_query *query, const world_object *object) {

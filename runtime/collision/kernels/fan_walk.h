@@ -102,8 +102,8 @@ static inline mask lanes_in(uint32_t rays, size_t first) {
     return is_less(lanes_all(0), lanes_load(is_in));
 }
 
-/* The least of some rays' values, once those are multiplied by `sign`. */
-static inline lanes least_of(const float values[FAN_SIZE], uint32_t rays, float sign) {
+/* The least of some rays' values, or with a `sign` of -1 the greatest. */
+static inline lanes extreme_of(const float values[FAN_SIZE], uint32_t rays, float sign) {
     lanes least = lanes_all(INFINITY);
     UNROLL
     for (size_t first = 0; first < FAN_SIZE; first += TREE_WIDTH) {
@@ -115,8 +115,8 @@ static inline lanes least_of(const float values[FAN_SIZE], uint32_t rays, float 
 }
 
 static inline vectors extreme_factors(const ray_vectors *factors, uint32_t rays, float sign) {
-    return (vectors){least_of(factors->x, rays, sign), least_of(factors->y, rays, sign),
-                     least_of(factors->z, rays, sign)};
+    return (vectors){extreme_of(factors->x, rays, sign), extreme_of(factors->y, rays, sign),
+                     extreme_of(factors->z, rays, sign)};
 }
 
 /* Gives the rays of the next octant. */

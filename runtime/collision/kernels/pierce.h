@@ -30,6 +30,7 @@ static inline vec3 vec3_in_order(vec3 v, axis_order axes) {
     return (vec3){along[axes.x], along[axes.y], along[axes.z]};
 }
 
+/* 3 stands for z as well, so that the axis can be a sum of two comparisons. */
 static inline viewpoint viewpoint_from(vec3 from, size_t longest_axis) {
     static const axis_order orders[] = {{1, 2, 0}, {2, 0, 1}, {0, 1, 2}, {0, 1, 2}};
     return (viewpoint){orders[longest_axis], vec3_in_order(from, orders[longest_axis])};
