@@ -190,7 +190,7 @@ KERNEL void sweep_object_with_capsule(hit_query *query, const world_object *obje
     thick_line line = local_line(place, query->from, query->direction, 0);
     xyz extent = local_extent(place, half_axis);
     float reach = vec3_magnitude(query->from) + 2 * vec3_magnitude(half_axis);
-    if (suits_pile(query, object, 2 * query->radius)) {
+    if (suits_pile(query, object)) {
         xyz_box core = xyz_box_grow(line_core(&line, query->best.measure), extent);
         pile heap;
         pile_start(&heap, &object->mesh, place, core, query->radius, reach);

@@ -52,7 +52,7 @@ typedef struct fan_walk {
     const tree *walked;
     uint32_t falling[3]; /* for each axis */
     uint32_t waiting;    /* the rays of other octants */
-    uint32_t visits_left;
+    node_gate gate;
     size_t height;
     fan_junction junctions[TREE_MAX_DEPTH];
 } fan_walk;
@@ -134,18 +134,16 @@ KERNEL uint32_t fan_walk_turn(fan_walk *state) {
     state->probe = line_probe_from(&state->walked->grid, &line);
     state->probe.factor = extreme_factors(&state->factors, rays, 1);
     state->greatest_factor = extreme_factors(&state->factors, rays, -1);
-    state->visits_left = state->walked->node_count;
+    state->gate = node_gate_from(state->walked);
     state->waiting &= ~rays;
     return rays;
 }
 
 static inline void fan_walk_enter(fan_walk *state, uint32_t child, uint32_t rays, float limit) {
-    if (child_node(child) >= state->walked->node_count || state->visits_left == 0 ||
-        state->height == TREE_MAX_DEPTH) {
+    const tree_node *node = node_gate_pass(&state->gate, child, state->height != TREE_MAX_DEPTH);
+    if (node == NULL) {
         return;
     }
-    state->visits_left--;
-    const tree_node *node = &state->walked->nodes[child_node(child)];
     fan_junction *top = &state->junctions[state->height];
     slabs ahead = node_slabs(node, &state->probe);
     vectors_store(&top->entry, ahead.entry);

@@ -142,7 +142,7 @@ KERNEL void object_walk_enter(object_walk *objects, const tree *next, const hit_
 KERNEL uint32_t object_walk_on(object_walk *objects, float limit) {
     walk state = objects->state;
     uint32_t leaf = walk_next_on_line(&state, &objects->probe, limit);
-    objects->state.visits_left = state.visits_left;
+    objects->state.gate.visits_left = state.gate.visits_left;
     objects->state.height = leaf != CHILD_NONE ? state.height : 0;
     return leaf;
 }
@@ -150,7 +150,7 @@ KERNEL uint32_t object_walk_on(object_walk *objects, float limit) {
 /* NULL at the end. `extent` is how much further than its sphere the cast reaches. */
 static inline const world_object *next_object(object_walk *objects, const hit_query *query,
                                               vec3 extent) {
-    for (;;) {
+    while (query->best.measure >= 0) {
         uint32_t child = CHILD_NONE;
         if (objects->state.height > 0) {
             child = object_walk_on(objects, query->best.measure);
@@ -168,6 +168,7 @@ static inline const world_object *next_object(object_walk *objects, const hit_qu
             object_walk_enter(objects, &objects->next_tree[-1].tree, query, extent);
         }
     }
+    return NULL;
 }
 
 static inline const world_object *first_object(object_walk *objects, const hit_query *query,

@@ -105,7 +105,7 @@ KERNEL void pile_fill(pile *heap) {
         lanes_store(&heap->rows[row][count], lanes_all(0));
     }
     heap->state.height = state.height;
-    heap->state.visits_left = state.visits_left;
+    heap->state.gate.visits_left = state.gate.visits_left;
     heap->count = count;
     heap->taken = 0;
 }

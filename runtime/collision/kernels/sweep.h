@@ -194,9 +194,9 @@ KERNEL void sweep_leaf_by_leaf(hit_query *query, const world_object *object) {
 }
 
 /* Whether a cast is so short beside its own width and the leaves that their order gains nothing. */
-static inline bool suits_pile(const hit_query *query, const world_object *object, float width) {
+static inline bool suits_pile(const hit_query *query, const world_object *object) {
     const placement *place = search_placement(&query->search, object);
-    thick_line line = local_line(place, query->from, query->direction, width);
+    thick_line line = local_line(place, query->from, query->direction, 2 * query->radius);
     return is_short(&line, query->best.measure,
                     add(line.padding, lanes_all(object->mesh.leaf_size)));
 }
@@ -213,8 +213,7 @@ static inline void sweep_object(hit_query *query, const world_object *object) {
     if (query->radius <= place->margin + vec3_magnitude(query->from) * ROUNDING_SHARE) {
         pierce_by_center(query, object);
     }
-    if (!(query->search.flags & SEARCH_AS_PHYSICS_1) &&
-        suits_pile(query, object, 2 * query->radius)) {
+    if (!(query->search.flags & SEARCH_AS_PHYSICS_1) && suits_pile(query, object)) {
         sweep_piled(query, object);
     } else {
         sweep_leaf_by_leaf(query, object);

@@ -29,28 +29,40 @@ static inline walk_entry walk_entry_from(uint32_t child, float distance) {
     return (uint64_t)bits << 32 | child;
 }
 
-/* The stack is apart from the rest, so that the rest can live in registers. */
-typedef struct walk {
+/* A tree's nodes, as every walk must reach them. */
+typedef struct node_gate {
     const tree_node *nodes;
     uint32_t node_count;
     uint32_t visits_left;
+} node_gate;
+
+static inline node_gate node_gate_from(const tree *walked) {
+    return (node_gate){walked->nodes, walked->node_count, walked->node_count};
+}
+
+/* NULL for no child, and for one that must not be followed. `has_room` is of the walk's stack. */
+static inline const tree_node *node_gate_pass(node_gate *gate, uint32_t child, bool has_room) {
+    if (child_node(child) >= gate->node_count || gate->visits_left == 0 || !has_room) {
+        return NULL;
+    }
+    gate->visits_left--;
+    return &gate->nodes[child_node(child)];
+}
+
+/* The stack is apart from the rest, so that the rest can live in registers. */
+typedef struct walk {
+    node_gate gate;
     walk_entry *stack;
     size_t height;
 } walk;
 
 static inline walk walk_start(const tree *walked, walk_entry *stack) {
     stack[0] = walked->root;
-    return (walk){walked->nodes, walked->node_count, walked->node_count, stack, 1};
+    return (walk){node_gate_from(walked), stack, 1};
 }
 
-/* NULL for no child, and for one that must not be followed. */
 static inline const tree_node *walk_enter(walk *state, uint32_t child) {
-    if (child_node(child) >= state->node_count || state->visits_left == 0 ||
-        state->height > STACK_SIZE - TREE_WIDTH) {
-        return NULL;
-    }
-    state->visits_left--;
-    return &state->nodes[child_node(child)];
+    return node_gate_pass(&state->gate, child, state->height <= STACK_SIZE - TREE_WIDTH);
 }
 
 /* Gives one of the children in `bits`, which is not empty, and stacks the others. Whether there is

@@ -16,8 +16,7 @@ enum {
 /* A ray in one object. */
 typedef struct strand {
     line_probe probe;
-    const tree_node *nodes;
-    uint32_t node_count, visits_left;
+    node_gate gate;
     uint32_t child;   /* which it visits next */
     uint32_t pierced; /* the lanes of a leaf that await their verdict */
     junction *top;
@@ -67,8 +66,7 @@ static inline void strand_enter(weave *turns, strand *ray, const world_object *o
     ray->place = search_placement(&query->search, object);
     thick_line line = local_line(ray->place, query->from, query->direction, 0);
     ray->probe = line_probe_from(&walked->grid, &line);
-    ray->nodes = walked->nodes;
-    ray->node_count = ray->visits_left = walked->node_count;
+    ray->gate = node_gate_from(walked);
     ray->child = walked->root;
     ray->top = ray->junctions;
     list_add(child_is_leaf(ray->child) ? &turns->at_leaf : &turns->at_node, ray);
@@ -93,12 +91,11 @@ KERNEL void weave_starts(weave *turns) {
 }
 
 static inline void cross_node(strand *ray) {
-    if (child_node(ray->child) >= ray->node_count || ray->visits_left == 0 ||
-        ray->top == &ray->junctions[TREE_MAX_DEPTH]) {
+    const tree_node *node =
+        node_gate_pass(&ray->gate, ray->child, ray->top != &ray->junctions[TREE_MAX_DEPTH]);
+    if (node == NULL) {
         return;
     }
-    ray->visits_left--;
-    const tree_node *node = &ray->nodes[child_node(ray->child)];
     lanes entries;
     mask is_crossed = node_crossed(node, &ray->probe, ray->query.best.measure, &entries);
     ray->top += junction_open(ray->top + 1, node, is_crossed, entries);
@@ -154,7 +151,7 @@ KERNEL void weave_verdicts(weave *turns) {
  * worked out as an integer, since the child is not yet known to be in range. */
 static inline void prefetch_child(const strand *ray) {
     const uintptr_t addresses[2] = {
-        (uintptr_t)ray->nodes + (uintptr_t)child_node(ray->child) * sizeof(tree_node),
+        (uintptr_t)ray->gate.nodes + (uintptr_t)child_node(ray->child) * sizeof(tree_node),
         (uintptr_t)ray->object->mesh.corners +
             (uintptr_t)child_first(ray->child) * LEAF_ROWS * sizeof(float),
     };
@@ -174,7 +171,7 @@ KERNEL void weave_choices(weave *turns) {
         uint32_t lane = 0;
         uint32_t within = junction_take(top, ray->query.best.measure, &lane);
         uint32_t child = ray->child = top->node->children[lane];
-        if (ray->node_count > NODES_IN_CACHE) {
+        if (ray->gate.node_count > NODES_IN_CACHE) {
             prefetch_child(ray);
         }
         bool is_last = top <= &ray->junctions[1];
