@@ -74,9 +74,13 @@ bool course_load(database *db, const char *id, arena *memory, course_content *co
     return true;
 }
 
+void catalog_refuse_rows(database *db, const char *id) {
+    database_fail(db, STAGEDB_ERROR_DAMAGED, "the rows of '%s' are damaged", id);
+}
+
 static bool accept_load(database *db, const char *id, bool is_loaded) {
     if (!is_loaded) {
-        database_fail(db, STAGEDB_ERROR_DAMAGED, "the rows of '%s' are damaged", id);
+        catalog_refuse_rows(db, id);
     }
     return database_check(db, NULL) == STAGEDB_OK;
 }

@@ -49,4 +49,7 @@ typedef struct catalog_visitor {
  * visit as the connection's failure or, outside a transaction, is passed over. */
 void catalog_visit(database *db, const catalog_visitor *visitor);
 
+/* Fails `db`, for a stage or a course whose rows are damaged. */
+void catalog_refuse_rows(database *db, const char *id);
+
 #endif

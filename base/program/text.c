@@ -147,6 +147,17 @@ size_t text_decode(const char *text, uint32_t *code_point) {
     return (size_t)length;
 }
 
+bool text_is_utf8(const char *text) {
+    for (uint32_t code_point = 0; *text != '\0';) {
+        size_t length = text_decode(text, &code_point);
+        if (length == 0) {
+            return false;
+        }
+        text += length;
+    }
+    return true;
+}
+
 char *text_repair(arena *memory, const char *text) {
     buffer out = {0};
     buffer_append(memory, &out, "", 0);

@@ -51,6 +51,8 @@ bool code_point_steers_display(uint32_t code_point);
 /* Reads one code point and gives its length in bytes, or 0 where the bytes are not UTF-8. */
 size_t text_decode(const char *text, uint32_t *code_point);
 
+bool text_is_utf8(const char *text);
+
 /* Valid UTF-8: each stray byte becomes U+FFFD. */
 char *text_repair(arena *memory, const char *text);
 

@@ -21,17 +21,6 @@ static bool has_control_character(const char *text) {
     return false;
 }
 
-static bool is_utf8(const char *text) {
-    for (uint32_t code_point = 0; *text != '\0';) {
-        size_t length = text_decode(text, &code_point);
-        if (length == 0) {
-            return false;
-        }
-        text += length;
-    }
-    return true;
-}
-
 const char *id_fault(const char *id) {
     if (*id == '\0') {
         return "is empty";
@@ -39,7 +28,7 @@ const char *id_fault(const char *id) {
     if (strlen(id) > LONGEST_ID) {
         return "is longer than 1024 bytes";
     }
-    if (!is_utf8(id)) {
+    if (!text_is_utf8(id)) {
         return "is not UTF-8";
     }
     return has_control_character(id) ? "has a control character" : NULL;

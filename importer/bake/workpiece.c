@@ -7,6 +7,7 @@
 #include "importer/bake/solid/meshes.h"
 #include "importer/bake/solid/pieces.h"
 #include "importer/geometry/mesh.h"
+#include "importer/steps/steps.h"
 
 /* In metres: what the hull of a flat mesh gets. */
 #define SHEET_THICKNESS 0.01
@@ -26,8 +27,7 @@ workpiece workpiece_start(import_job *job, uint32_t object, uint32_t mesh,
         .to_target = affine_from_transform(&target->axes_from_blender),
     };
     affine from_target = affine_inverse(work.to_target);
-    work.from_config = affine_multiply(
-        from_target, affine_between_frames(settings_space(&job->settings), job->scene.frame));
+    work.from_config = affine_multiply(from_target, config_to_target(job));
     work.source = mesh_transform(&work.memory, &job->scene.meshes.items[mesh], from_target);
     ARRAY_PUSH(&work.memory, &work.pieces, solid_from_mesh(&work.memory, &work.source));
     return work;

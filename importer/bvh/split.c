@@ -46,12 +46,15 @@ span span_of(primitive *items, primitive *spare, uint32_t first, uint32_t count)
     return (span){items, spare, first, count, box};
 }
 
-span split_in_half(span *whole) {
-    uint32_t below = whole->count / 2;
+static span divide_at(span *whole, uint32_t below) {
     span rest = span_of(whole->items + below, whole->spare + below, whole->first + below,
                         whole->count - below);
     *whole = span_of(whole->items, whole->spare, whole->first, below);
     return rest;
+}
+
+span split_in_half(span *whole) {
+    return divide_at(whole, whole->count / 2);
 }
 
 /* Each axis of a box is one word, with the lower bound in its lower half. */
@@ -198,8 +201,8 @@ span split_by_area(span *whole) {
     if (below == 0 || below == whole->count) {
         return split_in_half(whole); /* the boxes have one middle, so no plane is better */
     }
-    span rest = span_of(whole->spare + below, whole->items + below, whole->first + below,
-                        whole->count - below);
-    *whole = span_of(whole->spare, whole->items, whole->first, below);
-    return rest;
+    primitive *moved = whole->spare;
+    whole->spare = whole->items;
+    whole->items = moved;
+    return divide_at(whole, below);
 }

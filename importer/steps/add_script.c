@@ -36,7 +36,7 @@ static const char *take_text(arena *memory, buffer *text) {
         return "is compiled; name its source";
     }
     bool is_text = file_take_mark(memory, text) && strlen(text->bytes) == text->size &&
-                   text_equal(text_repair(memory, text->bytes), text->bytes);
+                   text_is_utf8(text->bytes);
     return is_text ? NULL : "is not text in the UTF-8 encoding; save it as UTF-8";
 }
 

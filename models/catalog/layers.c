@@ -115,14 +115,10 @@ static void check_blob(merge *state, const char *blob) {
     }
 }
 
-static void refuse_rows(const merge *state, const char *id) {
-    database_fail(state->from, STAGEDB_ERROR_DAMAGED, "the rows of '%s' are damaged", id);
-}
-
 static void merge_stage(void *user, stage_content *stage, arena *memory) {
     merge *state = user;
     if (state->is_pack && !stage_matches_digest(stage)) {
-        refuse_rows(state, stage->row.id);
+        catalog_refuse_rows(state->from, stage->row.id);
     }
     locate_files(state, stage, memory);
     if (database_check(state->from, NULL) == STAGEDB_OK) {
@@ -136,7 +132,7 @@ static void merge_stage(void *user, stage_content *stage, arena *memory) {
 static void merge_course(void *user, course_content *course) {
     merge *state = user;
     if (!course_matches_digest(course)) {
-        refuse_rows(state, course->row.id);
+        catalog_refuse_rows(state->from, course->row.id);
         return;
     }
     course->row.key = 0;

@@ -55,14 +55,17 @@ static bool has_lost_rotations(gltf_document *file, const json_t *animation, dou
 /* A .glb file has no mark at its end, so only its JSON tells whether final zeros are data. */
 static bool is_zero_padded(gltf_document *file) {
     size_t zeros = contents_count_final_zeros(&file->binary);
+    if (zeros <= MOST_ZERO_BYTES) {
+        return false;
+    }
     double zeros_start = (double)(file->binary.size - zeros);
     const json_t *accessors = json_object_get(file->root, "accessors");
     const json_t *animations = json_object_get(file->root, "animations");
     bool lost = false;
-    for (size_t i = 0; i < json_array_size(accessors) && zeros > MOST_ZERO_BYTES; i++) {
+    for (size_t i = 0; i < json_array_size(accessors); i++) {
         lost |= is_lost(file, json_array_get(accessors, i), false, zeros_start);
     }
-    for (size_t i = 0; i < json_array_size(animations) && zeros > MOST_ZERO_BYTES; i++) {
+    for (size_t i = 0; i < json_array_size(animations); i++) {
         lost |= has_lost_rotations(file, json_array_get(animations, i), zeros_start);
     }
     return lost;
