@@ -11,7 +11,7 @@ export STAGEDB_LEVELS
 $(BUILD)/tests/bench/%_bench: $(call objects,tests/bench/%_bench.c) $(TEST_ARCHIVES)
 	$(link_test)
 
-$(patsubst %,$(BUILD)/tests/bench/%_bench,import watch picture bake blend): \
+$(patsubst %,$(BUILD)/tests/bench/%_bench,import watch picture bake blend collision): \
 	$(call objects,tests/bench/pipeline/measure.c)
 
 BALL_BENCH := $(BUILD)/tests/bench/ball_bench

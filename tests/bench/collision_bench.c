@@ -10,6 +10,7 @@
 #include "base/program/file.h"
 #include "importer/bvh/bvh.h"
 #include "tests/bench/collision/race.h"
+#include "tests/bench/pipeline/measure.h"
 #include "tests/support/awkward_scene.h"
 #include "tests/support/scratch.h"
 
@@ -213,13 +214,13 @@ static void race_level(const json_t *entry, tally *sums) {
 
 static void race_levels(const char *folder) {
     arena memory = {0};
-    const char *levels = getenv("STAGEDB_LEVELS");
-    if (levels != NULL && access(levels, R_OK) == 0) {
-        const char *listing = run_ok(&memory,
-                                     "cp -r '%s' '%s/levels' && cd '%s/levels' && "
-                                     "echo 'target: blender' > stagedb.yaml && "
-                                     "stagedb build > /dev/null && stagedb list --json",
-                                     levels, folder, folder);
+    if (chdir(folder) != 0) {
+        give_up("cannot enter %s", folder);
+    }
+    if (copy_real_levels(&memory)) {
+        const char *listing =
+            run_ok(&memory, "cd levels && echo 'target: blender' > stagedb.yaml && "
+                            "stagedb build > /dev/null && stagedb list --json");
         const json_t *entries = parse_json(listing);
         tally sums = {0};
         for (size_t index = 0; index < json_array_size(entries); index++) {

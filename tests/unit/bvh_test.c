@@ -195,7 +195,6 @@ START_TEST(a_block_is_small_and_shallow) {
 }
 END_TEST
 
-/* Gives how many triangles the whole of space holds, which a cycle must not make endless. */
 /* A fan, and then rays that are none. */
 static void cast_many(const stagedb_pose *pose, vec3 from, vec3 to, random_source *random) {
     stagedb_ray rays[24];
@@ -209,6 +208,7 @@ static void cast_many(const stagedb_pose *pose, vec3 from, vec3 to, random_sourc
     stagedb_cast_rays(pose, rays, COUNT_OF(rays), NULL, has_hit, hits);
 }
 
+/* Gives how many triangles the whole of space holds, which a cycle must not make endless. */
 static size_t ask_everything(const stagedb_pose *pose, random_source *random) {
     vec3 from = vec3_add(random_point(random, 8), vec3_all(8));
     vec3 to = vec3_add(from, random_point(random, random_below(random, 2) == 0 ? 0.3F : 20));
